@@ -1,0 +1,25 @@
+#pragma once
+
+#include "spanwood/points.hpp"
+
+namespace spanwood {
+
+// How points are searched. The result is the same either way.
+enum class Algorithm { automatic, kd_tree, brute };
+
+// Exact lists of k neighbours each, nearest first, ties to the smaller index.
+struct Neighbors {
+  std::size_t k = 0;
+  Buffer<Index> index;
+  Buffer<double> distance;
+
+  const Index* of(std::size_t i) const { return index.data() + i * k; }
+  const double* distances_of(std::size_t i) const { return distance.data() + i * k; }
+};
+
+// The min(k, points) nearest points of each query. Queries are in the table's units, and
+// distances in the points'.
+Neighbors nearest_neighbors(const DistinctPoints& points, MatrixView<double> queries, std::size_t k,
+                            Team& team, Norm norm = {}, Algorithm algorithm = Algorithm::automatic);
+
+}  // namespace spanwood

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "spanwood/neighbors.hpp"
+#include "spanwood/pair_weights.hpp"
+
+namespace spanwood {
+
+// What the clustering methods are built on, all from one neighbour pass.
+struct Skeleton {
+  Neighbors neighbors;  // min(k, points - 1) for each point, itself left out
+  Buffer<Edge> edges;   // the minimum spanning tree, in merge order
+};
+
+// Distances are in the points' units, and all positive.
+Skeleton build_skeleton(const DistinctPoints& points, std::size_t k, Team& team, Norm norm = {},
+                        Algorithm algorithm = Algorithm::automatic);
+
+// Of given distances. Items at distance zero become one point, as `rows` then tells.
+Skeleton build_skeleton(const PairWeights& distances, std::size_t k, RowMap& rows, Team& team);
+
+}  // namespace spanwood

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "spanwood/neighbors.hpp"
+#include "spanwood/pair_weights.hpp"
+
+namespace spanwood {
+
+// A spanning tree or forest over rows, with its edges in merge order and u < v.
+struct Tree {
+  std::size_t vertices = 0;
+  std::size_t distinct = 0;  // vertices, with equal rows counted once
+  Buffer<Index> ends;        // u and v of each edge
+  Buffer<double> weights;
+};
+
+struct TreeOptions {
+  Norm norm;
+  // Above 1, an edge weighs at least each end's core distance: that to its min_samples-th nearest
+  // row, itself included. This is the mutual reachability of HDBSCAN.
+  std::size_t min_samples = 1;
+  Algorithm algorithm = Algorithm::automatic;
+};
+
+// The exact minimum spanning tree of a table's rows, in linear memory.
+Tree minimum_spanning_tree(MatrixView<double> table, Team& team, const TreeOptions& options = {});
+
+// The same of all pairs, with ties settled by the given numbering.
+Tree minimum_spanning_tree(const PairWeights& weights, Team& team, std::size_t min_samples = 1);
+
+// The minimum spanning forest of a graph. Loops are ignored.
+Tree minimum_spanning_forest(std::size_t vertices, Buffer<Edge> edges, Team& team);
+
+// A tree over points as a tree over their rows: equal rows are joined first, at weight zero, and
+// the other weights are multiplied by 2^exponent.
+Tree tree_of_rows(std::span<const Edge> edges, const RowMap& rows, int exponent, Team& team);
+
+}  // namespace spanwood
