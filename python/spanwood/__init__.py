@@ -1,0 +1,41 @@
+"""Clustering by spanning trees, fuzzy relations and grey relations.
+
+Most names load on first use, so that importing the package stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from spanwood._runtime import instruction_set, progress
+from spanwood._validation import SpanwoodWarning
+
+if TYPE_CHECKING:
+    pass
+
+__version__ = "0.1.0"
+
+_SUBMODULES = [
+    "cluster",
+    "reference",
+    "tree",
+]
+_MODULE_OF = {
+    "SpanningTree": "tree",
+    "maximum_spanning_tree": "tree",
+    "minimum_spanning_tree": "tree",
+}
+__all__ = ["SpanwoodWarning", "instruction_set", "progress"]
+__all__ += [*_MODULE_OF, *_SUBMODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"spanwood.{name}")
+    if name in _MODULE_OF:
+        globals()[name] = value = getattr(import_module(f"spanwood.{_MODULE_OF[name]}"), name)
+        return value
+    raise AttributeError(f"module 'spanwood' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

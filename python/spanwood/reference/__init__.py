@@ -1,0 +1,1 @@
+"""The methods in plain Python: the oracle of the tests, and the baseline for speed."""

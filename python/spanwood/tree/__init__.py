@@ -1,0 +1,1 @@
+"""Exact spanning trees of points, matrices and graphs."""
