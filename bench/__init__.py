@@ -1,0 +1,1 @@
+"""Spanwood beside its peers. Run ``python -m bench --help`` from the checkout."""

@@ -1,0 +1,1 @@
+"""One module for each topic; its ``cases(data)`` yields the rows of that topic."""

@@ -1,0 +1,46 @@
+"""Seeded tables of many shapes, each made by ``shape(rows, columns)``."""
+
+import numpy as np
+
+from spanwood._types import Floats
+
+
+def _rng() -> np.random.Generator:
+    return np.random.default_rng(20270101)
+
+
+def uniform(n: int, d: int) -> Floats:
+    return _rng().random((n, d))
+
+
+def blobs(n: int, d: int, k: int = 20) -> Floats:
+    """Unit Gaussians around ``k`` centres that are mostly well apart."""
+    rng = _rng()
+    return rng.uniform(-50, 50, (k, d))[rng.integers(k, size=n)] + rng.normal(size=(n, d))
+
+
+def heavy_tails(n: int, d: int) -> Floats:
+    rng = _rng()
+    return rng.normal(size=(n, d)) * rng.lognormal(0, 2, (n, 1))
+
+
+def curve(n: int, d: int) -> Floats:
+    """A thin, smooth curve that winds through every column."""
+    rng = _rng()
+    along = rng.uniform(0, 6, (n, 1))
+    wave = np.sin(along * rng.uniform(0.5, 3, d) + rng.uniform(0, 6, d))
+    return wave + 0.001 * rng.normal(size=(n, d))
+
+
+def grid(n: int, d: int) -> Floats:
+    """Integers, on a grid with about as many places as rows."""
+    return _rng().integers(max(2, round(n ** (1 / d))), size=(n, d)).astype(float)
+
+
+def repeats(n: int, d: int) -> Floats:
+    return uniform(n // 50, d)[_rng().integers(n // 50, size=n)]
+
+
+def sorted_rows(n: int, d: int) -> Floats:
+    points = uniform(n, d)
+    return points[np.argsort(points[:, 0])]
