@@ -10,12 +10,13 @@ from spanwood._runtime import instruction_set, progress
 from spanwood._validation import SpanwoodWarning
 
 if TYPE_CHECKING:
-    pass
+    from spanwood.io import read_table as read_table
 
 __version__ = "0.1.0"
 
 _SUBMODULES = [
     "cluster",
+    "io",
     "metrics",
     "reference",
     "tree",
@@ -24,6 +25,7 @@ _MODULE_OF = {
     "SpanningTree": "tree",
     "maximum_spanning_tree": "tree",
     "minimum_spanning_tree": "tree",
+    "read_table": "io",
 }
 __all__ = ["SpanwoodWarning", "instruction_set", "progress"]
 __all__ += [*_MODULE_OF, *_SUBMODULES]

@@ -1,0 +1,18 @@
+"""Tables as people save them in, and files that they can open out."""
+
+from spanwood.io._errors import TableError
+from spanwood.io._matrix import load_matrix, read_matrix
+from spanwood.io._table import Table, load_table, read_table
+from spanwood.io._writers import write_csv, write_json, write_workbook
+
+__all__ = [
+    "Table",
+    "TableError",
+    "load_matrix",
+    "load_table",
+    "read_matrix",
+    "read_table",
+    "write_csv",
+    "write_json",
+    "write_workbook",
+]

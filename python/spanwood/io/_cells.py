@@ -1,0 +1,188 @@
+"""A grid's cells as parsed columns, without the rows and columns that only pad or annotate it."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from spanwood.io import _vocabulary as words
+from spanwood.io._errors import TableError, shorten
+from spanwood.io._grid import Grid
+from spanwood.io._numbers import Column, Mask, matches, parse_columns
+
+_CONTROLS = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\x{200b}\x{feff}]"
+
+
+@dataclass
+class Cells:
+    """Parsed columns by their titles, and the line of the file that each row came from."""
+
+    columns: dict[str, Column]
+    #: Each column's heading as written: empty where it has none.
+    headings: dict[str, str]
+    nominal: set[str]
+    lines: NDArray[np.intp]
+    decimal: str
+    #: The rows that were set aside as totals or notes, by their first cell.
+    skipped: list[str] = field(default_factory=list)
+
+    def keep(self, rows: Mask) -> None:
+        """Remove the other rows."""
+        if not rows.all():
+            self.columns = {title: column.filter(rows) for title, column in self.columns.items()}
+            self.lines = self.lines[rows]
+
+    def row(self, index: int) -> list[str]:
+        """The text of one row."""
+        return [column.cell(index) for column in self.columns.values()]
+
+
+def parse_cells(grid: Grid, decimal: str | None) -> Cells:
+    """Parse a grid, and remove its empty rows and columns and its footnotes."""
+    if decimal not in (None, ".", ","):
+        raise TableError(f"`decimal` must be '.' or ',', not {decimal!r}")
+    if not grid.columns or len(grid.columns[0]) == 0:
+        raise TableError("it has a header but no rows of data")
+    n_rows = len(grid.columns[0])
+    header = [_clean(cell) for cell in grid.header or []]
+    absent = [pa.nulls(n_rows, pa.float64())] * (len(header) - len(grid.columns))
+    columns, decimal = parse_columns([*grid.columns, *absent], decimal, grid.separator)
+    headings = header + [""] * (len(columns) - len(header))
+    used = [j for j, c in enumerate(columns) if headings[j] or not _is_empty(c)]
+    if not used:
+        raise TableError("it has no rows of data")
+    titles = unique(headings[j] or f"x{number}" for number, j in enumerate(used, 1))
+    cells = Cells(
+        columns={title: columns[j] for title, j in zip(titles, used, strict=True)},
+        headings={title: headings[j] for title, j in zip(titles, used, strict=True)},
+        nominal={title for title, j in zip(titles, used, strict=True) if j in grid.nominal},
+        lines=np.arange(n_rows) + grid.first_line,
+        decimal=decimal,
+    )
+    _remove_padding(cells, is_sheet=_has_rows_as_typed(grid))
+    if grid.header is not None:
+        _check_row_lengths(columns[len(header) :], len(header), cells, grid)
+    return cells
+
+
+def _has_rows_as_typed(grid: Grid) -> bool:
+    """In an array or a Parquet file, a row without values is still a row."""
+    return "encoding" in grid.details or "sheet" in grid.details
+
+
+def _is_empty(column: Column) -> bool:
+    return bool(column.is_missing.all() and column.is_blank.all())
+
+
+def _remove_padding(cells: Cells, *, is_sheet: bool) -> None:
+    if not is_sheet:
+        return
+    columns = list(cells.columns.values())
+    rows = np.arange(len(cells.lines))
+    for column in reversed(columns):
+        rows = rows[np.isnan(column.values[rows])]
+    if len(rows) == 0:
+        return
+    blank = [Column(c.cells.take(rows), c.values[rows], c.is_text[rows]).is_blank for c in columns]
+    keep = np.ones(len(cells.lines), dtype=bool)
+    keep[rows[np.all(blank, axis=0)]] = False
+
+    # Footnotes run from the first line that starts like one, if no number follows it.
+    tail = rows[rows == np.arange(len(keep) - len(rows), len(keep))]
+    tail = tail[keep[tail]][-100:]
+    starts = [next(filter(None, cells.row(row))) for row in tail]
+    first = next((i for i, text in enumerate(starts) if words.FOOTNOTE.fullmatch(text)), len(tail))
+    keep[tail[first:]] = False
+    cells.skipped += [shorten(text) for text in starts[first:]]
+    cells.keep(keep)
+    if not keep.any():
+        raise TableError("it has a header but no rows of data")
+
+
+def _check_row_lengths(surplus: list[Column], width: int, cells: Cells, grid: Grid) -> None:
+    """A row longer than the header has slipped, as an unquoted 1,234 makes it."""
+    for column in surplus:
+        filled = np.flatnonzero(~np.isnan(column.values))
+        if len(filled):
+            raise TableError(
+                f"line {filled[0] + grid.first_line} has more cells than the header's {width}; "
+                f"a name or number may contain the separator {grid.separator!r} without quotes, "
+                "or `skip_rows` may be needed to pass over a title"
+            )
+
+
+def remove_summary_rows(cells: Cells) -> None:
+    """Set aside rows of totals and means, which are not observations."""
+    columns = list(cells.columns.values())
+    summary = np.zeros(len(cells.lines), dtype=bool)
+    labelled = [column for column in columns[:3] + columns[3:][-1:] if column.is_text.any()]
+    for column in labelled:
+        found = matches(column.text(), words.SUMMARY)
+        # Where many rows say "average", it is a grade and not a summary.
+        if (
+            found.sum() == 1
+            or not matches(column.text().filter(pa.array(found)), "(?i)^(mean|av)").any()
+        ):
+            summary |= found
+    if summary.all():
+        return
+    sums = [c.values for c in columns if not np.isnan(c.values).all()]
+    for row in np.flatnonzero(summary)[:100]:
+        # Total is also a company, and Average a grade: ask the numbers.
+        texts = {text.lower() for text in cells.row(row)}
+        if texts & {"total", "sum", "mean", "average"} and summary.sum() <= 3:
+            summary[row] = any(_summarises(values, row, ~summary) for values in sums)
+    last = len(summary) - 1
+    is_unnamed = bool(labelled) and not any(column.cell(last) for column in labelled)
+    if is_unnamed and last > 1:
+        others = ~summary & (np.arange(len(summary)) != last)
+        present = [values for values in sums if not np.isnan(values[last])]
+        summary[last] |= bool(present) and all(_summarises(v, last, others) for v in present)
+    for row in np.flatnonzero(summary)[:100]:
+        cells.skipped.append(shorten(next(filter(None, cells.row(row)))))
+    cells.keep(~summary)
+
+
+def _summarises(values: NDArray[np.float64], row: int, others: Mask) -> bool:
+    total = np.nansum(values[others])
+    return bool(np.isclose(values[row], [total, total / others.sum()], rtol=0.01, atol=0).any())
+
+
+def _clean(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", "").split()))
+
+
+def unique(titles: Iterable[str]) -> list[str]:
+    """Number the repeats: a, a (2), a (3)."""
+    result: dict[str, None] = {}
+    counts: dict[str, int] = {}
+    for title in titles:
+        candidate = title
+        while candidate in result:
+            counts[title] = counts.get(title, 1) + 1
+            candidate = f"{title} ({counts[title]})"
+        result[candidate] = None
+    return list(result)
+
+
+def as_labels(column: Column, name: str | None) -> pd.Index:
+    """A column as names or classes: whole numbers if it is written so, and otherwise text."""
+    values = column.values
+    text = column.text()
+    if np.all(np.abs(values) < 2**53) and np.array_equal(values, np.rint(values)):
+        whole = values.astype(np.int64)
+        is_typed = not pa.types.is_large_string(column.cells.type)
+        if is_typed or not matches(text, "^0[0-9]|[^0-9.-]").any():
+            return pd.Index(whole, name=name)
+    if matches(text, _CONTROLS).any():
+        text = pc.replace_substring_regex(text, _CONTROLS, "")
+    if matches(text, r"\pM|[\x{1100}-\x{11ff}]").any():
+        text = pc.utf8_normalize(text, "NFC")
+    return pd.Index(text.to_pandas(), name=name)

@@ -1,0 +1,155 @@
+"""Find the header and the first row of data among titles, notes and units."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from spanwood.io import _vocabulary as words
+from spanwood.io._errors import TableError
+from spanwood.io._grid import Layout, Rows
+from spanwood.io._numbers import is_missing, is_number
+
+
+def table_layout(rows: Rows, header: bool | None) -> Layout:
+    """The layout of a table of observations; `header` says whether it has one, if known."""
+    filled = [i for i, row in enumerate(rows) if any(row)]
+    if not filled:
+        raise TableError("there is nothing in it")
+    numeric = _numeric_columns(rows)
+    if not numeric:
+        if len(filled) == 1:
+            raise TableError("it has a header but no rows of data")
+        raise TableError("no column of numbers was found in its first rows")
+
+    width = Counter(len(row) for row in rows if _count(row, numeric)).most_common(1)[0][0]
+    rows = [_uncommented(row, width) for row in rows]
+    with_numbers = [i for i in filled if _count(rows[i], numeric) and not _is_remark(rows[i])]
+    full = [i for i in with_numbers if 2 * _count(rows[i], numeric) > len(numeric)]
+    first = (full or with_numbers or filled)[0]
+    above = [i for i in filled if i < first]
+    candidates = [i for i in above if _could_be_header(rows[i], numeric)]
+
+    if header is False:
+        return Layout(None, min([first, *with_numbers]))
+    below = [rows[i] for i in full[1:]]
+    if _numbers_are_headings(rows[first], below, numeric) and not any(
+        all(_cell(rows[i], j) for j in numeric) for i in candidates
+    ):
+        return Layout(rows[first], first + 1)
+    if not candidates:
+        if header:
+            return Layout(rows[first], first + 1)
+        return Layout(None, min([first, *with_numbers]))
+
+    best = max(candidates, key=lambda i: _header_merit(rows[i], numeric, width))
+    start = best + 1
+    while start < first and _is_units(rows[start], rows[first], numeric):
+        start += 1
+    return Layout(_completed(rows, best, numeric), start)
+
+
+def _cell(row: list[str], column: int) -> str:
+    return row[column] if column < len(row) else ""
+
+
+def _count(row: list[str], numeric: list[int]) -> int:
+    return sum(is_number(_cell(row, j)) for j in numeric)
+
+
+def _numeric_columns(rows: Rows) -> list[int]:
+    """The columns that hold numbers in at least half of the rows that have any."""
+    numbers = [[j for j, cell in enumerate(row) if is_number(cell)] for row in rows]
+    counts = Counter(j for row in numbers for j in row)
+    most = max(counts.values(), default=0)
+    return sorted(j for j, count in counts.items() if 2 * count >= most)
+
+
+def _uncommented(row: list[str], width: int) -> list[str]:
+    """NumPy and MATLAB users write the header as a comment: ``# x y``."""
+    if row[:1] in (["#"], ["%"]) and len(row) == width + 1:
+        return ["# " + row[1], *row[2:]]
+    return row
+
+
+def _is_remark(row: list[str]) -> bool:
+    """``Rows:, 150`` and ``# seed 1`` hold a number but are not data."""
+    cells = [cell for cell in row if cell]
+    return (len(cells) == 2 and cells[0].endswith((":", "："))) or bool(
+        re.match(r"[#%]( |$)", cells[0])
+    )
+
+
+def _could_be_header(row: list[str], numeric: list[int]) -> bool:
+    cells = [_cell(row, j) for j in numeric]
+    texts = sum(not is_missing(cell) and not is_number(cell) for cell in cells)
+    numbers = sum(is_number(cell) and not _is_year(cell) for cell in cells)
+    return 2 * texts >= len(numeric) and texts > numbers
+
+
+def _header_merit(row: list[str], numeric: list[int], width: int) -> tuple[int, ...]:
+    """A header names more columns, more distinctly, than a title or a row of groups does."""
+    cells = [cell for j in numeric if (cell := _cell(row, j))]
+    is_label = row[0].endswith((":", "："))
+    return len(row) <= width, len(cells), len(set(cells)), not is_label, not _is_remark(row)
+
+
+def _is_units(row: list[str], data: list[str], numeric: list[int]) -> bool:
+    """A row under the header that has no name of its own and no number."""
+    if not any(row):
+        return True
+    if any(re.match(r"[+-]?\.?\d", _cell(row, j)) and "/" not in row[j] for j in numeric[:1]):
+        return False
+    if _count(row, numeric):
+        return False
+    text = [j for j, cell in enumerate(data) if cell and j not in numeric]
+    if not text:
+        return not all(is_missing(cell) for cell in row)
+    name = _cell(row, text[0])
+    return is_missing(name) or words.UNITS.fullmatch(name) is not None
+
+
+def _completed(rows: Rows, index: int, numeric: list[int]) -> list[str]:
+    """A cell merged over two header rows has its text in the upper one."""
+    upper = rows[index - 1] if index else []
+    header = [re.sub(r"^[#%] ", "", cell) for cell in rows[index]]
+    if sum(map(bool, upper)) < 2 or _is_remark(upper):
+        return header
+    return [cell or _cell(upper, j) for j, cell in enumerate(header)]
+
+
+def _numbers_are_headings(row: list[str], below: Rows, numeric: list[int]) -> bool:
+    """Whether a first row of numbers is years, column numbers or the like."""
+    if not below:
+        return False
+    corners = [j for j in range(numeric[0] + 1) if not is_number(_cell(row, j))]
+    for j in corners:
+        corner, under = _cell(row, j), [_cell(other, j) for other in below]
+        if j in numeric:  # pandas writes its row numbers under an empty corner
+            if not corner and under[:2] == ["0", "1"]:
+                return True
+        elif not corner and all(under):
+            return True
+        if corner not in under and any(
+            kind.fullmatch(corner) for kind in (words.NAMES, words.IDENTIFIER, words.DATE)
+        ):
+            return True
+
+    # A row of years may also head other columns, such as a total.
+    cells = [cell for j in numeric if (cell := _cell(row, j)) and not cell[0].isalpha()]
+    if len(cells) < 2 or not all(cell.isascii() and cell.isdigit() for cell in cells):
+        return False
+    numbers = [int(cell[:20]) for cell in cells]
+    steps = {b - a for a, b in pairwise(numbers)}
+    data = [_cell(other, j) for other in below for j in numeric]
+    if all(map(_is_year, cells)) and (min(steps) > 0 or max(steps) < 0):
+        return 2 * sum(map(_is_year, data)) < len(data) and (
+            len(steps) == 1 or not any(map(_is_year, data))
+        )
+    counts_up = steps == {1} and numbers[0] in (0, 1)
+    return counts_up and 4 * sum(cell.lstrip("-").isdigit() for cell in data) < len(data)
+
+
+def _is_year(cell: str) -> bool:
+    return re.fullmatch(r"(19|20)\d\d", cell) is not None

@@ -1,0 +1,92 @@
+"""From a path or a stream to a grid of cells. The content decides the format, not the name."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import os
+import sys
+from typing import IO, TypeAlias
+
+from spanwood.io._errors import TableError, parsing
+from spanwood.io._grid import FindLayout, Grid
+
+Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
+
+#: The largest file that is read, after decompression.
+MAX_BYTES = 4 << 30
+_CHUNK = 16 << 20
+
+
+def source_name(source: Source) -> str:
+    """What to call the source in a message."""
+    if isinstance(source, str | os.PathLike):
+        return "standard input" if source == "-" else os.fspath(source)
+    return str(getattr(source, "name", "the table"))
+
+
+def read_grid(
+    source: Source,
+    find_layout: FindLayout,
+    *,
+    sheet: str | int | None,
+    encoding: str | None,
+    separator: str | None,
+    skip_rows: int,
+) -> Grid:
+    """Read the cells of any supported format; each reader is imported only when needed."""
+    if separator is not None and len(separator) != 1:
+        raise TableError(f"`separator` must be one character, not {separator!r}")
+    if skip_rows < 0:
+        raise TableError(f"`skip_rows` cannot be negative, but is {skip_rows}")
+    data = _content(source)
+    if isinstance(data, str):
+        data, encoding = data.encode(), "utf-8"
+    if data.startswith(b"\x1f\x8b"):
+        with parsing("gzip"), gzip.open(io.BytesIO(data)) as stream:
+            data = _bounded(stream)
+    if not data:
+        raise TableError("the file is empty")
+
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from spanwood.io._workbook import read_workbook
+
+        return read_workbook(data, find_layout, sheet=sheet, skip_rows=skip_rows)
+    from spanwood.io import _binary
+
+    if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
+        return _binary.read_mat(data, find_layout, variable=sheet)
+    if sheet is not None:
+        raise TableError("`sheet` is for workbooks and MAT files, and this is neither")
+    if data.startswith(b"\x93NUMPY"):
+        return _binary.read_npy(data)
+    if data.startswith(b"PAR1\x15"):
+        return _binary.read_parquet(data)
+    from spanwood.io._text import read_text
+
+    return read_text(data, find_layout, encoding=encoding, separator=separator, skip_rows=skip_rows)
+
+
+def _content(source: Source) -> bytes | str:
+    if not isinstance(source, str | os.PathLike):
+        return source.read()
+    if source == "-":
+        return _bounded(sys.stdin.buffer)
+    with open(os.path.expanduser(source), "rb") as stream:
+        size = os.fstat(stream.fileno()).st_size
+        _check_size(size)
+        return stream.read() if size else _bounded(stream)
+
+
+def _bounded(stream: IO[bytes] | gzip.GzipFile) -> bytes:
+    """Read a stream of unknown length."""
+    buffer = io.BytesIO()
+    while chunk := stream.read(_CHUNK):
+        _check_size(buffer.tell() + len(chunk))
+        buffer.write(chunk)
+    return buffer.getvalue()
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TableError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB")

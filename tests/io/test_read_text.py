@@ -1,0 +1,187 @@
+"""Text files as people save them give the clean file's numbers, or an error naming the cause."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import spanwood as sw
+from spanwood.io import load_table
+
+TABLES = Path(__file__).parent / "tables"
+UNITS = pd.DataFrame(
+    [[5, 5, 3, 2], [2, 3, 4, 5], [5, 5, 2, 3], [1, 5, 3, 1], [2, 4, 5, 1]],
+    index=pd.Index(["东区", "南区", "西区", "北区", "中区"], name="地区"),
+    columns=["空气", "水分", "土壤", "作物"],
+    dtype=float,
+)
+BODY = "a,1.5,20\nb,2.5,-3\nc,4,1500\n"
+CLEAN = "name,p,q\n" + BODY
+VALUES = [[1.5, 20], [2.5, -3], [4, 1500]]
+
+
+def load(text, **options):
+    return load_table(io.BytesIO(text.encode()), **options)
+
+
+@pytest.mark.parametrize("path", sorted(TABLES.glob("units*")), ids=lambda path: path.name)
+def test_every_saved_form_gives_the_same_table(path):
+    pd.testing.assert_frame_equal(sw.read_table(path), UNITS)
+
+
+@pytest.mark.parametrize("name", ["bad-empty-cell.csv", "bad-typo.csv"])
+def test_a_bad_cell_is_named(name):
+    with pytest.raises(ValueError, match=rf"{name}: row 西区 \(line 4\), column 水分"):
+        sw.read_table(TABLES / name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_encodings(encoding):
+    pd.testing.assert_frame_equal(sw.read_table(io.BytesIO(UNITS.to_csv().encode(encoding))), UNITS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_chinese_first_seen_deep_in_a_file(encoding):
+    text = "name,p\n" + "".join(f"{i},{i / 7:.60f}\n" for i in range(5000)) + "北京,1\n上海,2\n"
+    assert sw.read_table(io.BytesIO(text.encode(encoding))).index[-1] == "上海"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " \t  "),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace(",", "，"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", " ").replace(".", ","),
+        CLEAN.replace(",", ";").replace(".", ",").replace("1500", "1.500"),
+        CLEAN.replace(",", ";").replace("1500", "1\u00a0500"),
+        CLEAN.replace("1500", '"1,500"'),
+        CLEAN.replace("1500", '"$1,500.00"'),
+        CLEAN.replace("1.5", "150%"),
+        CLEAN.replace("20", "２０").replace("-", "−"),
+        CLEAN.replace("-3", "(3)"),
+        CLEAN.replace("-3", "3-"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\nb", "\n\n  \n,,\nb"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Survey of 2024\n\n" + CLEAN,
+        "Survey,,\nRows:,3,\n,,\n" + CLEAN,
+        "# made on 2024-01-01\n# seed 1\n" + CLEAN,
+        "# " + CLEAN,
+        "# " + CLEAN.replace(",", " "),
+        "name,group,group\n,p,q\n" + BODY,
+        "name,p,q\n,kg,m\n" + BODY,
+        "name,p,q\n单位,(kg),(m)\n" + BODY,
+        CLEAN + "Total,8,1517\n",
+        CLEAN + "合计,8,1517\n注：抽样 2024\n第二行\n",
+        CLEAN + ",8,1517\n",
+        "```\n" + CLEAN + "```\n",
+        "p,q\n" + BODY,
+        "No.,name,p,q\n1,a,1.5,20\n2,b,2.5,-3\n3,c,4,1500\n",
+        "p,q,name,notes\n1.5,20,a,\n2.5,-3,b,5\n4,1500,c,\n",
+    ],
+)
+def test_same_result_as_the_clean_file(text):
+    table = load(text).data
+    assert table.to_numpy().tolist() == VALUES
+    assert list(table.index) == ["a", "b", "c"]
+    assert list(table.columns) == ["p", "q"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("name,p,q\n", "no rows"),
+        (CLEAN.replace("2.5", "inf"), r"row b \(line 3\), column p.*infinity"),
+        (CLEAN.replace("2.5", "#DIV/0!"), "row b.*column p.*missing"),
+        (CLEAN.replace("2.5", "2²"), "'2²' is not a number"),
+        (CLEAN.replace("2.5", '"2,5"'), "decimal mark"),
+        (CLEAN.replace("1500", "1,500"), "line 4 has more cells"),
+        (CLEAN.replace("b,", '"b,'), "line 3 has a quote"),
+        (CLEAN.replace("1.5,20", ","), "row a.*missing"),
+        (CLEAN.replace("1.5,20", "1.5o,2o"), "row a.*'1.5o'"),
+        (CLEAN + "d,,\n", "row d.*missing"),
+        ("name,p\na,5o\nb,1\nc,2\n", "row a.*'5o'"),
+        ("5,5o,2\n1,2,3\n4,5,6\n", "line 1.*'5o'"),
+        ("5,5o\n1,2\n4,5\n", "line 1.*'5o'"),
+        ("name,p,q\na,1,5 kg\nb,2,7 kg\n", "column q.*'5 kg'"),
+        ("name,p,q\na,1,n.d.\nb,2,n.d.\nc,3,4\n", "column q.*'n.d.'"),
+        ("name,p,q\na,1,\nb,2,\n", "column q.*whole column"),
+        ("name;p\na;1,234\nb;5,678\n", "1,234.*`decimal`"),
+        ("name;p\na;1.234\nb;56\n", "1.234.*`decimal`"),
+        ("p,q\n1,2\n\n\n3,x\n5,6\n", "line 5"),
+    ],
+)
+def test_faults_are_named(text, message):
+    with pytest.raises(ValueError, match=message):
+        load(text)
+
+
+def test_decimal_settles_an_ambiguous_file():
+    text = "name;p\na;1,234\nb;5,678\n"
+    assert load(text, decimal=",").data["p"].tolist() == [1.234, 5.678]
+    assert load(text, decimal=".").data["p"].tolist() == [1234, 5678]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "n_rows"),
+    [
+        ("1,2\n3,4\n", ["x1", "x2"], 2),
+        ("0,1\n5,4\n2,2\n", ["x1", "x2"], 3),
+        ("1.5\n2.5\n", ["x1"], 2),
+        ("p\n1,5\n2,5\n", None, 2),
+        ("7,8,9\n", ["x1", "x2", "x3"], 1),
+        ("0,1,2\n.5,.1,.2\n.3,.2,.1\n", ["0", "1", "2"], 2),
+        (",0,1\n0,5,6\n1,7,9\n", ["0", "1"], 2),
+        ("地区,2019,2020\n东,5,6\n西,7,8\n", ["2019", "2020"], 2),
+        ("firm,2010,2015,2020\nA,5,6,1\nB,7,8,2\n", ["2010", "2015", "2020"], 2),
+        ("sample,400,450\nA,5,6\nB,7,8\n", ["400", "450"], 2),
+        ("firm,p,2020\nA,5,6\nB,7,8\n", ["p", "2020"], 2),
+        ("地区,1月,2月\n东,5,6\n西,7,8\n", ["1月", "2月"], 2),
+        ("p,p\n5,6\n7,8\n", ["p", "p (2)"], 2),
+    ],
+)
+def test_header_is_recognised(text, columns, n_rows):
+    table = load(text, **({} if columns else {"separator": ";"})).data
+    assert list(table.columns) == (columns or ["p"])
+    assert len(table) == n_rows
+
+
+def test_header_can_be_declared():
+    assert list(load("10,30\n1,2\n", header=True).data.columns) == ["10", "30"]
+    assert len(load("2019,2020\n1,2\n", header=False).data) == 2
+    assert load("9,9\n8,8\n1,2\n", skip_rows=2).data.to_numpy().tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize("names", [["001", "002", "010"], ["NA", "=1+1", "<b>x</b>"]])
+def test_names_stay_as_written(names):
+    text = "id,p\n" + "".join(f"{name},{i}.5\n" for i, name in enumerate(names))
+    assert list(load(text).data.index) == names
+
+
+def test_a_company_called_total_is_kept():
+    assert list(load(CLEAN + "Total,3,7\n").data.index) == ["a", "b", "c", "Total"]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+def test_floats_round_trip_exactly(separator):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(300, 3)) * 10.0 ** rng.integers(-200, 200, (300, 3))
+    decimal = "," if separator == ";" else "."
+    text = pd.DataFrame(values).to_csv(sep=separator, decimal=decimal, header=False, index=False)
+    np.testing.assert_array_equal(load(text).data, values)
+
+
+def test_a_fault_far_below_the_first_rows_is_found():
+    text = "p,q\n" + "1.5,2\n" * 30_000 + "1.5,2o\n"
+    with pytest.raises(ValueError, match="line 30002, column q"):
+        load(text)
