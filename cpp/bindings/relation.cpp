@@ -1,0 +1,100 @@
+#include "spanwood/relation.hpp"
+
+#include <pybind11/stl.h>
+
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "binding.hpp"
+
+namespace spanwood::bindings {
+namespace {
+
+using Table = Array<double>;
+using Formula = std::tuple<std::string, double, double, std::vector<double>, bool>;
+
+Relation as_relation(const Formula& formula) {
+  static const std::map<std::string, Form> forms{
+      {"euclidean", Form::euclidean},
+      {"squared", Form::squared},
+      {"manhattan", Form::manhattan},
+      {"chebyshev", Form::chebyshev},
+      {"dot", Form::dot},
+      {"exp_manhattan", Form::exp_manhattan},
+      {"reciprocal", Form::reciprocal},
+      {"exponential", Form::exponential},
+      {"max_min", Form::max_min},
+      {"mean_min", Form::mean_min},
+      {"geometric_min", Form::geometric_min},
+      {"absolute", Form::absolute},
+      {"deng", Form::deng},
+      {"entropy_degree", Form::entropy_degree},
+      {"balanced", Form::balanced},
+  };
+  const auto& [name, offset, factor, weights, clamped] = formula;
+  require(forms.contains(name), "unknown form");
+  return {forms.at(name), offset, factor, weights, clamped};
+}
+
+// Returns function(relation, rows, arguments..., team), computed without the GIL.
+template <class Function, class... Arguments>
+auto call(Function function, const Context& context, const Formula& formula, const Table& table,
+          Arguments... arguments) {
+  const Relation relation = as_relation(formula);
+  const Rows rows = as_matrix(table);
+  return compute(context, [&](Team& team) { return function(relation, rows, arguments..., team); });
+}
+
+auto matrix(const Formula& formula, const Table& rows, const Context& context) {
+  const std::size_t n = as_matrix(rows).rows;
+  return to_array(call(relation_matrix, context, formula, rows), {n, n});
+}
+
+auto block(const Formula& formula, const Table& rows, const Table& others, const Context& context) {
+  return to_array(call(relation_block, context, formula, rows, as_matrix(others)),
+                  {as_matrix(rows).rows, as_matrix(others).rows});
+}
+
+auto pairs(const Formula& formula, const Table& rows, const Array<Index>& ends,
+           const Context& context) {
+  return to_array(call(relation_of_pairs, context, formula, rows, as_span(ends)));
+}
+
+auto strongest(const Formula& formula, const Table& rows, const Table& others, std::size_t k,
+               const Context& context) {
+  Neighbors best = call(most_related, context, formula, rows, as_matrix(others), k);
+  const std::vector<std::size_t> shape{as_matrix(rows).rows, k};
+  return py::make_tuple(to_array(std::move(best.index), shape),
+                        to_array(std::move(best.distance), shape));
+}
+
+auto range(const Formula& formula, const Table& rows, const Context& context) {
+  return call(relation_range, context, formula, rows);
+}
+
+auto within(const Formula& formula, const Table& rows, const Array<double>& weights,
+            const Array<Index>& starts, const Context& context) {
+  return to_array(
+      call(relation_within_classes, context, formula, rows, as_span(weights), as_span(starts)));
+}
+
+auto differences(const Array<double>& reference, const Table& table, const Context& context) {
+  const auto values = as_span(reference);
+  const Rows rows = as_matrix(table);
+  auto found = compute(context, [&](Team& team) { return difference_range(values, rows, team); });
+  return py::make_tuple(found.first, to_array(std::move(found.second)));
+}
+
+const Topic topic([](py::module_& module) {
+  module.def("relation_matrix", &matrix);
+  module.def("relation_block", &block);
+  module.def("relation_of_pairs", &pairs);
+  module.def("most_related", &strongest);
+  module.def("relation_range", &range);
+  module.def("relation_within_classes", &within);
+  module.def("difference_range", &differences);
+});
+
+}  // namespace
+}  // namespace spanwood::bindings

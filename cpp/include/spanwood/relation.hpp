@@ -1,0 +1,74 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "spanwood/neighbors.hpp"
+#include "spanwood/tree.hpp"
+
+namespace spanwood {
+
+// The formulas behind every fuzzy similarity and grey degree. Sums run over the m coordinates,
+// d is |x - y|, and g is Deng's coefficient 1 / (1 + factor d).
+enum class Form {
+  euclidean,       // offset + factor sqrt(sum d^2)
+  squared,         // offset + factor sum d^2
+  manhattan,       // offset + factor sum d
+  chebyshev,       // offset + factor max d
+  dot,             // offset + factor sum xy
+  exp_manhattan,   // exp(-sum d)
+  reciprocal,      // factor / (offset + sum d)
+  exponential,     // mean 2^(-d^2)
+  max_min,         // sum min / sum max
+  mean_min,        // 2 sum min / sum (x + y)
+  geometric_min,   // sum min^2 / sum xy, for rows of square roots
+  absolute,        // sum weight (1 + |x| + |y|) / (1 + |x| + |y| + d)
+  deng,            // sum weight g / offset
+  entropy_degree,  // the entropy of g / sum g, over offset = ln m
+  balanced,        // the entropy degree times mean g
+};
+
+// A symmetric measure of how alike two rows are. A pair gets the same bits from every function
+// below, on every instruction set.
+struct Relation {
+  Form form = Form::euclidean;
+  double offset = 0;
+  double factor = 1;
+  std::vector<double> weights;  // one for each coordinate, where the form has them
+  bool clamped = true;          // to [0, 1]
+};
+
+using Rows = MatrixView<double>;
+
+// All pairs, with a unit diagonal.
+Buffer<double> relation_matrix(const Relation& relation, Rows rows, Team& team);
+
+// Each row against each of the others.
+Buffer<double> relation_block(const Relation& relation, Rows rows, Rows others, Team& team);
+
+// The pairs (ends[0], ends[1]), (ends[2], ends[3]), ...
+Buffer<double> relation_of_pairs(const Relation& relation, Rows rows, std::span<const Index> ends,
+                                 Team& team);
+
+// The k most related others of each row, strongest first, ties to the smaller index. The
+// result's distances are the relation's values.
+Neighbors most_related(const Relation& relation, Rows rows, Rows others, std::size_t k, Team& team);
+
+// The least and greatest value between two different rows.
+std::pair<double, double> relation_range(const Relation& relation, Rows rows, Team& team);
+
+// Each row's weighted sum of values with the rows of its class; class c is the rows from
+// starts[c] up to starts[c + 1].
+Buffer<double> relation_within_classes(const Relation& relation, Rows rows,
+                                       std::span<const double> weights,
+                                       std::span<const Index> starts, Team& team);
+
+// The maximum spanning tree of all pairs, in linear memory.
+Tree relation_tree(const Relation& relation, Rows rows, Team& team);
+
+// The least |row - reference| of any cell, then the greatest of each column.
+std::pair<double, std::vector<double>> difference_range(std::span<const double> reference,
+                                                        Rows rows, Team& team);
+
+}  // namespace spanwood
