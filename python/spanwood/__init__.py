@@ -10,6 +10,7 @@ from spanwood._runtime import instruction_set, progress
 from spanwood._validation import SpanwoodWarning
 
 if TYPE_CHECKING:
+    from spanwood import grey as grey
     from spanwood.io import read_table as read_table
 
 __version__ = "0.1.0"
@@ -17,6 +18,7 @@ __version__ = "0.1.0"
 _SUBMODULES = [
     "cluster",
     "io",
+    "grey",
     "metrics",
     "reference",
     "tree",

@@ -1,0 +1,88 @@
+"""Scalings of the form (x - shift) / divisor, for fuzzy columns and grey sequences alike."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from spanwood._types import Floats
+
+# A difference this small, relative to the numbers it came from, is rounding noise.
+ROUNDING = 16 * float(np.finfo(np.float64).eps)
+
+Namer: TypeAlias = Callable[[int], str]
+
+_DIVISORS = {"initial": "first value", "mean": "mean", "max": "largest value", "min": "minimum"}
+
+
+class Scaling(NamedTuple):
+    """A shift and a divisor for each sequence, and the rounding noise left in the result."""
+
+    shift: Floats | float
+    divisor: Floats | float
+    noise: Floats | float
+
+    def apply(self, table: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            scaled = table - self.shift
+            scaled /= self.divisor
+        return require_finite(scaled)
+
+
+def fit_scaling(table: Floats, method: str, axis: int, name: Namer | None = None) -> Scaling:
+    """Fit a method to each column (axis 0) or row (axis 1).
+
+    A constant sequence becomes zeros under the methods that divide by a spread. Any other zero
+    divisor is an error if ``name`` is there to tell the sequence, and else gives zeros too.
+    """
+    least, most = extremes(table, axis)
+    peak = np.maximum(most, -least)
+    shift: Floats | float = 0.0
+    if method == "zero_start":
+        return Scaling(table.take([0], axis), 1.0, ROUNDING * peak)
+    if method in _DIVISORS:
+        if method == "mean":
+            divisor = _mean(table, axis)
+        else:
+            divisor = {"initial": table.take([0], axis), "max": peak, "min": least}[method]
+    else:
+        shift = least if method == "interval" else _mean(table, axis)
+        with np.errstate(over="ignore"):
+            divisor = require_finite(most - least)
+    is_zero = np.abs(divisor) <= ROUNDING * peak
+    if name and method in _DIVISORS and is_zero.any():
+        raise ValueError(
+            f"the {_DIVISORS[method]} of {name(int(is_zero.argmax()))} is zero, up to rounding, so "
+            f"the {method!r} operator cannot divide by it; 'interval' works on any sequence"
+        )
+    divisor = np.where(is_zero, np.inf, divisor)
+    if method == "zscore":
+        # In units of the range, the squares can neither overflow nor underflow.
+        variance = _mean(np.square((table - shift) / divisor), axis)
+        divisor = divisor * np.sqrt(np.where(is_zero, 1.0, variance))
+    gain = peak / np.abs(divisor)
+    # A mean that nearly cancels is itself uncertain by the same gain.
+    return Scaling(shift, divisor, ROUNDING * (gain * gain if method == "mean" else gain))
+
+
+def extremes(table: Floats, axis: int = 0) -> tuple[Floats, Floats]:
+    """The least and greatest of each column or row, shaped to broadcast against the table."""
+    if table.shape[1] <= 8 and len(table) > 256:
+        table = np.asfortranarray(table)  # NumPy reduces short rows slowly
+    return table.min(axis, keepdims=True), table.max(axis, keepdims=True)
+
+
+def require_finite(values: Floats) -> Floats:
+    if not np.isfinite(values).all():
+        raise ValueError("the data is too large or too small to compute with: change its unit")
+    return values
+
+
+def _mean(table: Floats, axis: int) -> Floats:
+    with np.errstate(over="ignore"):
+        if axis == 1:
+            return require_finite(table.mean(1, keepdims=True))
+        # Summed in sorted order, so that shuffling the rows cannot change the last bit.
+        columns = np.array(table.T, order="C")
+        columns.sort()
+        return require_finite(columns.mean(1)[None])
