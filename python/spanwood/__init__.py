@@ -19,6 +19,7 @@ _SUBMODULES = [
     "cluster",
     "io",
     "grey",
+    "datasets",
     "metrics",
     "reference",
     "tree",
