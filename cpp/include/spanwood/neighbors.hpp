@@ -20,6 +20,6 @@ struct Neighbors {
 // The min(k, points) nearest points of each query. Queries are in the table's units, and
 // distances in the points'.
 Neighbors nearest_neighbors(const DistinctPoints& points, MatrixView<double> queries, std::size_t k,
-                            Team& team, Norm norm = {}, Algorithm algorithm = Algorithm::automatic);
+                            Team& team, Norm norm = {});
 
 }  // namespace spanwood

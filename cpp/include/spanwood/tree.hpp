@@ -13,6 +13,12 @@ struct Tree {
   std::size_t distinct = 0;  // vertices, with equal rows counted once
   Buffer<Index> ends;        // u and v of each edge
   Buffer<double> weights;
+
+  void set_edge(std::size_t e, Edge edge) {
+    ends[2 * e] = edge.u;
+    ends[2 * e + 1] = edge.v;
+    weights[e] = edge.weight;
+  }
 };
 
 struct TreeOptions {
@@ -31,6 +37,9 @@ Tree minimum_spanning_tree(const PairWeights& weights, Team& team, std::size_t m
 
 // The minimum spanning forest of a graph. Loops are ignored.
 Tree minimum_spanning_forest(std::size_t vertices, Buffer<Edge> edges, Team& team);
+
+// Edges that are in merge order already, as a Tree.
+Tree tree_of_edges(std::size_t vertices, std::span<const Edge> edges, Team& team);
 
 // A tree over points as a tree over their rows: equal rows are joined first, at weight zero, and
 // the other weights are multiplied by 2^exponent.

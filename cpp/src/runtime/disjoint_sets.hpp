@@ -18,6 +18,12 @@ class DisjointSets {
     return item;
   }
 
+  // As find, but safe on several threads.
+  Index root_of(Index item) const {
+    while (parent_[item] != item) item = parent_[item];
+    return item;
+  }
+
   // False if they were in one set already.
   bool unite(Index a, Index b) {
     a = find(a);

@@ -1,0 +1,70 @@
+#include <string>
+
+#include "skeleton.hpp"
+
+namespace spanwood::bindings {
+namespace {
+
+Algorithm algorithm_named(const std::string& name) {
+  if (name == "kd_tree") return Algorithm::kd_tree;
+  if (name == "brute") return Algorithm::brute;
+  require(name == "auto", "there is no such algorithm");
+  return Algorithm::automatic;
+}
+
+py::tuple point_tree(const Array<double>& X, double p, std::size_t min_samples,
+                     const std::string& algorithm, const Context& context) {
+  const MatrixView<double> table = as_matrix(X);
+  const TreeOptions options{{p}, min_samples, algorithm_named(algorithm)};
+  return to_python(
+      compute(context, [&](Team& team) { return minimum_spanning_tree(table, team, options); }));
+}
+
+py::tuple point_skeleton(const Array<double>& X, double p, std::size_t k,
+                         const std::string& algorithm, const Context& context) {
+  const MatrixView<double> table = as_matrix(X);
+  return compute(context,
+                 [&](Team& team) {
+                   DistinctPoints points = distinct_points(table, team);
+                   Skeleton skeleton =
+                       build_skeleton(points, k, team, {p}, algorithm_named(algorithm));
+                   const int exponent = points.exponent;
+                   return SkeletonResult(std::move(skeleton), std::move(points), exponent, team);
+                 })
+      .to_tuple();
+}
+
+py::tuple distinct_rows(const Array<double>& X, const Context& context) {
+  const MatrixView<double> table = as_matrix(X);
+  RowMap rows = compute(context, [&](Team& team) { return distinct_points(table, team); });
+  return py::make_tuple(to_array(std::move(rows.point_of_row)),
+                        to_array(std::move(rows.first_row)));
+}
+
+py::tuple nearest_rows(const Array<double>& X, const Array<double>& Q, std::size_t k, double p,
+                       const Context& context) {
+  const MatrixView<double> table = as_matrix(X), queries = as_matrix(Q);
+  Neighbors nearest = compute(context, [&](Team& team) {
+    const DistinctPoints points = distinct_points(table, team);
+    Neighbors found = nearest_neighbors(points, queries, k, team, {p});
+    const double unit = points.to_table_units(1);
+    team.for_each(found.index.size(), [&](std::size_t i) {
+      found.index[i] = points.first_row[found.index[i]];
+      found.distance[i] *= unit;
+    });
+    return found;
+  });
+  const std::vector shape{queries.rows, nearest.k};
+  return py::make_tuple(to_array(std::move(nearest.index), shape),
+                        to_array(std::move(nearest.distance), shape));
+}
+
+const Topic topic([](py::module_& module) {
+  module.def("point_tree", &point_tree);
+  module.def("point_skeleton", &point_skeleton);
+  module.def("distinct_rows", &distinct_rows);
+  module.def("nearest_rows", &nearest_rows);
+});
+
+}  // namespace
+}  // namespace spanwood::bindings

@@ -1,0 +1,27 @@
+#include "neighbors/kd_nearest.hpp"
+
+namespace spanwood {
+
+void NearestSearch::run(Team& team) const {
+  team.begin_phase("finding neighbours");
+  const std::span<const Index> leaves = queries.leaves;
+  const std::size_t grain = tree.dimensions <= 4 ? 64 : 16;
+  team.parallel_for(leaves.size(), grain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    dispatch(
+        [&](auto isa) { search_nearest<isa>(*this, leaves.subspan(begin, end - begin), team); });
+  });
+}
+
+double NearestSearch::estimate_work(Team& team) const {
+  const std::span<const Index> leaves = queries.leaves;
+  const std::size_t samples = std::clamp<std::size_t>(leaves.size() / 256, 1, 32);
+  std::atomic<std::size_t> work{0}, sampled{0};
+  team.parallel_for(samples, 1, [&](std::size_t s, std::size_t, std::size_t) {
+    const auto leaf = leaves.subspan(leaves.size() * (2 * s + 1) / (2 * samples), 1);
+    work += dispatch([&](auto isa) { return search_nearest<isa>(*this, leaf, team); });
+    sampled += queries.nodes[leaf[0]].size();
+  });
+  return double(work) / double(sampled) * double(queries.size()) * double(tree.dimensions);
+}
+
+}  // namespace spanwood

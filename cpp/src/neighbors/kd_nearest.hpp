@@ -1,0 +1,28 @@
+#pragma once
+
+#include "neighbors/kd_tree.hpp"
+#include "neighbors/lists.hpp"
+#include "runtime/dispatch.hpp"
+#include "spanwood/points.hpp"
+
+namespace spanwood {
+
+// A search for the nearest points of `tree` to each point of `queries`. Where the two are one
+// tree, a point is not its own neighbour. Lists are indexed by, and hold, positions.
+struct NearestSearch {
+  const KdTree& tree;
+  const KdTree& queries;
+  Norm norm;
+  Ties ties;
+  NeighborLists& lists;
+
+  void run(Team& team) const;
+  // What run would cost, from a sample: in coordinates compared, a SIMD batch counting as one.
+  double estimate_work(Team& team) const;
+};
+
+// Fills the lists of some of the queries' leaves, and returns the work done.
+template <Isa>
+std::size_t search_nearest(const NearestSearch& search, std::span<const Index> leaves, Team& team);
+
+}  // namespace spanwood

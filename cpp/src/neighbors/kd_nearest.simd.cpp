@@ -1,0 +1,196 @@
+#include "neighbors/kd_nearest.hpp"
+
+#include "neighbors/packet.hpp"
+
+namespace spanwood {
+namespace {
+
+// Keeps each lane's nearest points in sorted *slots*, without a branch: a key is a reduced distance
+// with its last bits replaced by the point's position, so min and max alone insert it. One slot
+// more than the list needs gives the floor. Where keys cannot tell the order, exact distances do.
+template <class Packet>
+class NearestVisitor {
+ public:
+  NearestVisitor(const NearestSearch& search, Packet& packet)
+      : search_(search),
+        packet_(packet),
+        k_(search.lists.k),
+        stride_((k_ + 2) * kLanes),
+        position_bits_(std::bit_ceil(search.tree.size()) - 1),
+        slots_(kPacketSize / kLanes * stride_) {}
+
+  void search(Index leaf_index) {
+    const KdTree::Node& leaf = search_.queries.nodes[leaf_index];
+    packet_.load(leaf.size(), [&](std::size_t i) { return search_.queries.point(leaf.begin + i); });
+    std::fill(slots_.begin(), slots_.end(), kInfinity);
+    if (is_own_tree()) {
+      // Slot 0 takes the query itself, and is left behind.
+      for (std::size_t group = 0; group < packet_.groups(); ++group) insert(group, leaf, 0);
+    }
+    const Index inside = is_own_tree() ? leaf_index : kNoIndex;
+    packet_.walk(inside, *this);
+
+    bool unsettled = false;
+    for (std::size_t group = 0; group < packet_.groups(); ++group) {
+      unsettled |= write_lists(group, leaf);
+    }
+    if (unsettled) settle_ties(leaf);
+  }
+
+  bool skips(Index) const { return false; }
+  bool reaches(std::size_t group, Doubles box) const { return any(box <= slot(group, k_ + 1)); }
+  void scan(std::size_t group, const KdTree::Node& leaf) { insert(group, leaf, 1); }
+
+ private:
+  using Words = xsimd::batch<std::uint64_t>;
+
+  struct Found {
+    double reduced;
+    Index id, position;
+    bool operator<(const Found& other) const {
+      return reduced < other.reduced || (reduced == other.reduced && id < other.id);
+    }
+  };
+
+  // Gathers every point within each lane's radius.
+  struct RangeVisitor {
+    NearestVisitor& owner;
+    Index first_query;
+    bool skips(Index) const { return false; }
+    bool reaches(std::size_t group, Doubles box) const { return any(box <= radii(group)); }
+    Doubles radii(std::size_t group) const {
+      return Doubles::load_unaligned(owner.radius_ + group * kLanes);
+    }
+    void scan(std::size_t group, const KdTree::Node& leaf) {
+      owner.packet_.measure(group, leaf, [&](std::size_t position, Doubles reduced) {
+        each_lane(reduced <= radii(group), [&](std::size_t lane) {
+          const std::size_t i = group * kLanes + lane;
+          owner.add_found(i, first_query + i, position);
+        });
+      });
+    }
+  };
+
+  bool is_own_tree() const { return &search_.tree == &search_.queries; }
+  Doubles slot(std::size_t group, std::size_t s) const {
+    return Doubles::load_unaligned(&slots_[group * stride_ + s * kLanes]);
+  }
+  Doubles truncated(Doubles key) const {
+    return key & xsimd::bitwise_cast<double>(Words(~position_bits_));
+  }
+
+  void insert(std::size_t group, const KdTree::Node& leaf, std::size_t first_slot) {
+    const Doubles limit = slot(group, k_ + 1);
+    const Doubles kept_bits = xsimd::bitwise_cast<double>(Words(~position_bits_));
+    Doubles keys[kPacketSize + 3];
+    std::size_t count = 0;
+    packet_.measure(group, leaf, [&](std::size_t position, Doubles reduced) {
+      keys[count] = (reduced & kept_bits) | xsimd::bitwise_cast<double>(Words(position));
+      count += any(keys[count] < limit);
+    });
+    // Four keys sink through the slots together, which loads and stores each slot once.
+    for (std::size_t i = 0; i < 3; ++i) keys[count + i] = kInfinity;
+    double* const first = &slots_[group * stride_ + first_slot * kLanes];
+    double* const last = slots_.data() + (group + 1) * stride_;
+    for (std::size_t i = 0; i < count; i += 4) {
+      Doubles sinking[4] = {keys[i], keys[i + 1], keys[i + 2], keys[i + 3]};
+      for (double* place = first; place != last; place += kLanes) {
+        Doubles held = Doubles::load_unaligned(place);
+        for (Doubles& key : sinking) {
+          const Doubles lower = min(held, key);
+          key = max(held, key);
+          held = lower;
+        }
+        held.store_unaligned(place);
+      }
+    }
+  }
+
+  // True if some list needs settle_ties.
+  bool write_lists(std::size_t group, const KdTree::Node& leaf) {
+    if (is_own_tree() && any(slot(group, 1) < Doubles(kLeastReduced))) refuse_range_of_distances();
+    xsimd::batch_bool<double> tied(!has_own_policy(search_.norm));
+    for (std::size_t s = 1; s <= k_; ++s) {
+      tied = tied | (truncated(slot(group, s)) == truncated(slot(group, s + 1)));
+    }
+    const auto tied_lanes = tied.mask();
+    bool unsettled = false;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const std::size_t i = group * kLanes + lane, query = leaf.begin + i;
+      radius_[i] = -1;
+      if (query >= leaf.end) continue;
+      const double* keys = &slots_[group * stride_ + kLanes + lane];
+      const auto bits = [&](std::size_t s) {
+        return std::bit_cast<std::uint64_t>(keys[s * kLanes]);
+      };
+      Index* list = search_.lists.of(query);
+      for (std::size_t s = 0; s < k_; ++s) list[s] = Index(bits(s) & position_bits_);
+      search_.lists.floor[query] = std::bit_cast<double>(bits(k_) & ~position_bits_);
+      if (tied_lanes >> lane & 1) unsettled |= order_exactly(i, query);
+    }
+    return unsettled;
+  }
+
+  // Sorts a list by exact distances. Entries that are not below the floor may be the wrong ones.
+  bool order_exactly(std::size_t i, std::size_t query) {
+    Index* list = search_.lists.of(query);
+    found_[i].clear();
+    for (std::size_t s = 0; s < k_; ++s) add_found(i, query, list[s]);
+    std::sort(found_[i].begin(), found_[i].end());
+    const double floor = search_.lists.floor[query];
+    for (std::size_t s = 0; s < k_; ++s) {
+      list[s] = found_[i][s].reduced < floor ? found_[i][s].position : Index(query);
+    }
+    if (search_.ties == Ties::cut_short || found_[i].back().reduced < floor) return false;
+    radius_[i] = found_[i].back().reduced;
+    found_[i].clear();
+    return true;
+  }
+
+  void settle_ties(const KdTree::Node& leaf) {
+    RangeVisitor range{*this, leaf.begin};
+    packet_.walk(kNoIndex, range);
+    for (std::size_t i = 0; i < leaf.size(); ++i) {
+      if (radius_[i] < 0) continue;
+      std::vector<Found>& found = found_[i];
+      std::nth_element(found.begin(), found.begin() + k_ - 1, found.end());
+      std::sort(found.begin(), found.begin() + k_);
+      Index* list = search_.lists.of(leaf.begin + i);
+      for (std::size_t s = 0; s < k_; ++s) list[s] = found[s].position;
+      search_.lists.floor[leaf.begin + i] = found[k_ - 1].reduced;
+    }
+  }
+
+  void add_found(std::size_t i, std::size_t query, std::size_t position) {
+    if (is_own_tree() && position == query) return;
+    const KdTree& tree = search_.tree;
+    const double reduced = reduced_distance(search_.norm, search_.queries.point(query),
+                                            tree.point(position), tree.dimensions);
+    found_[i].push_back({reduced, tree.ids[position], Index(position)});
+  }
+
+  const NearestSearch& search_;
+  Packet& packet_;
+  const std::size_t k_;
+  const std::size_t stride_;
+  const std::uint64_t position_bits_;
+  Buffer<double> slots_;
+  double radius_[kPacketSize];
+  std::vector<Found> found_[kPacketSize];
+};
+
+}  // namespace
+
+template <>
+std::size_t search_nearest<kIsa>(const NearestSearch& search, std::span<const Index> leaves,
+                                 Team& team) {
+  return with_packet(search.tree, search.norm, [&](auto& packet) {
+    NearestVisitor visitor(search, packet);
+    for (const Index leaf : leaves) {
+      visitor.search(leaf);
+      if (packet.work() * search.tree.dimensions > kLongWork) team.checkpoint();
+    }
+  });
+}
+
+}  // namespace spanwood

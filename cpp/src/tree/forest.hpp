@@ -1,0 +1,81 @@
+#pragma once
+
+#include <atomic>
+
+#include "neighbors/lists.hpp"
+#include "spanwood/team.hpp"
+#include "tree/graph.hpp"
+
+namespace spanwood {
+
+// The state of Borůvka's algorithm: components that are each a part of the spanning tree.
+//
+// In a round, every vertex *proposes* its best edge out of its component, which is the first
+// foreign entry of its neighbour list. A vertex whose list is used up is *dormant*: all that is
+// known is a floor under its edges. It is *open* if that floor does not rule it out, and then a
+// search must settle it, or its component must wait. Last, components merge along their best edges.
+class Forest {
+ public:
+  Forest(const CompleteGraph& graph, NeighborLists lists, Team& team);
+
+  std::size_t components() const { return components_; }
+  Index component(std::size_t vertex) const { return component_[vertex]; }
+  // The other end of a vertex's proposal; kNoIndex if it is dormant.
+  Index target(Index vertex) const { return target_[vertex]; }
+  Edge proposal(Index vertex) const {
+    return graph_.edge(vertex, target_[vertex], weight_[vertex]);
+  }
+  // No edge from this vertex to another component weighs less.
+  double floor(Index vertex) const { return weight_[vertex]; }
+  // The weight of a component's best proposal so far.
+  double limit(Index component) const {
+    const Index best = best_[component].load(std::memory_order_acquire);
+    return best == kNoIndex ? kInfinity : weight_[best];
+  }
+  bool is_open(Index vertex) const {
+    return target_[vertex] == kNoIndex && weight_[vertex] <= limit(component_[vertex]);
+  }
+
+  void propose_from_lists();
+  // What a search found out about a dormant vertex. Threads must keep to their own vertices.
+  void propose(Index vertex, Index target, double weight) {
+    target_[vertex] = target;
+    weight_[vertex] = lists_.floor[vertex] = weight;
+    compete(vertex);
+  }
+  void raise_floor(Index vertex, double floor) {
+    weight_[vertex] = std::max(weight_[vertex], floor);
+  }
+
+  void hold_back(Index component) { best_[component].store(kNoIndex, std::memory_order_relaxed); }
+  void hold_back_open_components();
+  // Joins each component that is not held back to the end of its best edge; false if none was.
+  bool merge();
+
+  Buffer<Edge> take_edges() { return std::move(edges_); }
+
+ private:
+  void compete(Index vertex) {
+    std::atomic<Index>& best = best_[component_[vertex]];
+    Index rival = best.load(std::memory_order_acquire);
+    while (rival == kNoIndex || weight_[vertex] < weight_[rival] ||
+           (weight_[vertex] == weight_[rival] && proposal(vertex) < proposal(rival))) {
+      if (best.compare_exchange_weak(rival, vertex, std::memory_order_acq_rel)) return;
+    }
+  }
+  Index find_root(Index component);
+
+  const CompleteGraph& graph_;
+  Team& team_;
+  NeighborLists lists_;
+  std::size_t components_;
+  Buffer<Index> component_;
+  Buffer<Index> target_;
+  Buffer<double> weight_;  // of the proposal, or the floor of a dormant vertex
+  Buffer<std::atomic<Index>> best_;
+  Buffer<std::atomic<Index>> parent_;
+  Buffer<Index> new_number_;
+  Buffer<Edge> edges_;  // between ids
+};
+
+}  // namespace spanwood

@@ -1,0 +1,64 @@
+#include "tree/kd_foreign.hpp"
+
+#include <array>
+
+namespace spanwood {
+namespace {
+
+void label_nodes(const KdTree& tree, const Forest& forest, Buffer<Index>& labels, Team& team) {
+  tree.visit_upwards(team, [&](Index index) {
+    const KdTree::Node& node = tree.nodes[index];
+    const Index first = forest.component(node.begin);
+    Index differences = 0;
+    if (labels[index] != kNoIndex) {
+      // What was in one component stays in one.
+    } else if (node.is_leaf()) {
+      for (Index p = node.begin; p < node.end; ++p) differences |= forest.component(p) ^ first;
+    } else {
+      differences = (labels[node.left] ^ first) | (labels[node.left + 1] ^ first);
+    }
+    labels[index] = differences == 0 ? first : kNoIndex;
+  });
+}
+
+// The commonest in a sample. One component need not search, since the others will find it.
+Index large_component(const Forest& forest, std::size_t vertices) {
+  std::array<Index, 16> sample;
+  for (std::size_t s = 0; s < sample.size(); ++s) {
+    sample[s] = forest.component(vertices * s / sample.size());
+  }
+  return std::ranges::max(sample, {}, [&](Index own) { return std::ranges::count(sample, own); });
+}
+
+}  // namespace
+
+void grow_by_kd_tree(const KdTree& tree, const CompleteGraph& graph, Forest& forest, double budget,
+                     Team& team) {
+  const std::span<const Index> leaves = tree.leaves;
+  const std::size_t grain = tree.dimensions <= 4 ? 128 : 16;
+  const std::size_t runs = (leaves.size() + grain - 1) / grain;
+  Buffer<Index> labels(tree.nodes.size(), kNoIndex);
+  std::atomic<std::size_t> work{0};
+  const auto in_budget = [&] { return double(work) * double(tree.dimensions) <= budget; };
+
+  while (forest.components() > 1) {
+    forest.propose_from_lists();
+    label_nodes(tree, forest, labels, team);
+    const ForeignSearch search{tree, graph, forest, labels, large_component(forest, tree.size())};
+    // Visited in order, a component's limit would creep down as the runs near its neighbour.
+    // A sparse first pass brings it close at once.
+    constexpr std::size_t kSparse = 8;
+    for (const bool first_pass : {true, false}) {
+      team.parallel_for(runs, 1, [&](std::size_t run, std::size_t, std::size_t) {
+        if ((run % kSparse == 0) != first_pass || !in_budget()) return;
+        const auto some = leaves.subspan(run * grain, std::min(grain, leaves.size() - run * grain));
+        work += dispatch([&](auto isa) { return search_foreign<isa>(search, some, team); });
+      });
+    }
+    if (!in_budget()) return;
+    forest.hold_back(search.resting);
+    forest.merge();
+  }
+}
+
+}  // namespace spanwood

@@ -1,0 +1,147 @@
+#include "tree/solver.hpp"
+
+#include "neighbors/kd_nearest.hpp"
+#include "runtime/sort.hpp"
+#include "tree/fragments.hpp"
+#include "tree/kd_foreign.hpp"
+
+namespace spanwood {
+namespace {
+
+// Up to here a k-d tree wins at every size.
+constexpr std::size_t kFewDimensions = 4;
+// Below this, building a k-d tree only to try it costs too large a share.
+constexpr std::size_t kFewPoints = 1500;
+
+}  // namespace
+
+Solver::Solver(MatrixView<double> points, Norm norm, Algorithm algorithm, std::size_t k, Ties ties,
+               Team& team)
+    : team_(team), graph_{.points = points, .norm = norm} {
+  check_norm(norm);
+  k = std::min(k, points.rows - 1);
+  if (k == 0) return;
+  if (algorithm == Algorithm::automatic) {
+    if (points.cols <= kFewDimensions)
+      algorithm = Algorithm::kd_tree;
+    else if (points.rows < kFewPoints)
+      algorithm = Algorithm::brute;
+  }
+  if (algorithm != Algorithm::brute) {
+    // In more dimensions all depends on the data's shape, so a few searches decide.
+    const KdTree& tree = kd_tree_.emplace(points, team);
+    lists_ = NeighborLists(points.rows, k);
+    const NearestSearch search{tree, tree, norm, ties, lists_};
+    if (algorithm == Algorithm::kd_tree || search.estimate_work(team) < scanning_work()) {
+      search.run(team);
+      graph_.points = tree.view();
+      graph_.ids = tree.ids;
+      if (algorithm == Algorithm::automatic) search_budget_ = scanning_work() / 4;
+      return;
+    }
+    kd_tree_.reset();
+  }
+  scanner_ = make_scanner(points, norm, team);
+  lists_ = scan_neighbors(*scanner_, k, team);
+  for (Index vertex = 0; vertex < points.rows; ++vertex) {
+    if (graph_.distance(vertex, lists_.of(vertex)[0]) < kLeastReduced) refuse_range_of_distances();
+  }
+}
+
+Solver::Solver(const PairWeights& weights, std::size_t k, Team& team)
+    : team_(team), graph_{.given = &weights}, scanner_(make_scanner(weights)) {
+  require(weights.size() > 0 && weights.size() <= kMaxRows, "expected 1 to 2,000,000,000 items");
+  k = std::min(k, weights.size() - 1);
+  if (k == 0) return;
+  lists_ = scan_neighbors(*scanner_, k, team);
+  require(std::ranges::count(lists_.index, kNoIndex) == 0, "a pair's weight must be finite");
+}
+
+// The cost of one look at all pairs, in the units of a k-d tree search.
+double Solver::scanning_work() const {
+  const double pairs = double(graph_.size()) * double(graph_.size()) / 2;
+  const double d = double(graph_.points.cols);
+  if (graph_.norm.p == 2) return pairs * (d + 4) / 20;
+  return pairs * (has_own_policy(graph_.norm) ? (d + 2) / 4 : 8 * d);
+}
+
+template <class Body>
+void Solver::each_vertex(Body body) const {
+  const std::size_t cost = lists_.k * (graph_.given ? 16 : graph_.points.cols);
+  team_.parallel_for(graph_.size(), 1 + 8 * Team::kLightGrain / cost, body);
+}
+
+Neighbors Solver::neighbors() const {
+  const std::size_t k = lists_.k;
+  Neighbors found{k, Buffer<Index>(graph_.size() * k), Buffer<double>(graph_.size() * k)};
+  if (k == 0) return found;
+  each_vertex([&](std::size_t begin, std::size_t end, std::size_t) {
+    for (Index vertex = Index(begin); vertex < end; ++vertex) {
+      for (std::size_t s = 0, at = graph_.id(vertex) * k; s < k; ++s, ++at) {
+        found.index[at] = graph_.id(lists_.of(vertex)[s]);
+        found.distance[at] = length(graph_.distance(vertex, lists_.of(vertex)[s]));
+      }
+    }
+  });
+  return found;
+}
+
+Buffer<double> Solver::use_reachability(std::size_t min_samples, std::span<const Index> counts) {
+  const std::size_t k = lists_.k;
+  Buffer<double> core(graph_.size()), core_by_id(graph_.size());
+  if (k == 0) return {0.0};
+  const auto count = [&](Index vertex) { return counts.empty() ? 1 : counts[graph_.id(vertex)]; };
+  each_vertex([&](std::size_t begin, std::size_t end, std::size_t) {
+    for (Index vertex = Index(begin); vertex < end; ++vertex) {
+      Index last = vertex;
+      for (std::size_t s = 0, rows = count(vertex); rows < min_samples && s < k; ++s) {
+        rows += count(last = lists_.of(vertex)[s]);
+      }
+      core[vertex] = last == vertex ? 0 : graph_.distance(vertex, last);
+      core_by_id[graph_.id(vertex)] = length(core[vertex]);
+    }
+  });
+  graph_.core = std::move(core);
+
+  each_vertex([&](std::size_t begin, std::size_t end, std::size_t) {
+    struct Entry {
+      double weight;
+      Index id, other;
+    };
+    std::vector<Entry> certain;
+    for (Index vertex = Index(begin); vertex < end; ++vertex) {
+      Index* list = lists_.of(vertex);
+      certain.clear();
+      for (const Index other : std::span(list, k)) {
+        const double weight = graph_.weight(vertex, other);
+        if (weight < lists_.floor[vertex]) certain.push_back({weight, graph_.id(other), other});
+      }
+      std::ranges::sort(certain, {}, [](const Entry& e) { return std::pair(e.weight, e.id); });
+      for (std::size_t s = 0; s < k; ++s) list[s] = s < certain.size() ? certain[s].other : vertex;
+    }
+  });
+  return core_by_id;
+}
+
+Buffer<Edge> Solver::take_tree() {
+  if (graph_.size() == 1) return {};
+  team_.begin_phase("growing the tree");
+  team_.set_progress(0);
+  Buffer<Edge> edges;
+  {
+    Forest forest(graph_, std::move(lists_), team_);
+    if (kd_tree_) grow_by_kd_tree(*kd_tree_, graph_, forest, search_budget_, team_);
+    if (forest.components() == 1) {
+      edges = forest.take_edges();
+    } else {
+      if (!scanner_) scanner_ = make_scanner(graph_.points, graph_.norm, team_);
+      edges = complete_by_scanning(*scanner_, graph_, forest, team_);
+    }
+  }
+  team_.begin_phase("sorting edges");
+  sort_edges(edges, team_);
+  team_.for_each(edges.size(), [&](std::size_t e) { edges[e].weight = length(edges[e].weight); });
+  return edges;
+}
+
+}  // namespace spanwood

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "neighbors/kd_tree.hpp"
+#include "neighbors/pair_scanner.hpp"
+#include "spanwood/neighbors.hpp"
+#include "tree/graph.hpp"
+
+namespace spanwood {
+
+// The phases of an exact spanning tree, in the order in which they run.
+class Solver {
+ public:
+  // Both find lists of min(k, size - 1) neighbours. The points or weights must outlive the solver,
+  // unless it keeps_own_points().
+  Solver(MatrixView<double> points, Norm norm, Algorithm algorithm, std::size_t k, Ties ties,
+         Team& team);
+  Solver(const PairWeights& weights, std::size_t k, Team& team);
+
+  bool keeps_own_points() const { return kd_tree_.has_value(); }
+
+  // The lists by id, with lengths. Ties must have been settled.
+  Neighbors neighbors() const;
+
+  // Makes the weights mutual reachabilities, and returns the core distances by id. Ties must have
+  // been settled. `counts` are the rows that each id stands for, or empty for one each.
+  Buffer<double> use_reachability(std::size_t min_samples, std::span<const Index> counts);
+
+  // The tree's edges between ids, in merge order, with lengths for weights.
+  Buffer<Edge> take_tree();
+
+ private:
+  double length(double distance) const {
+    return graph_.given ? distance : length_of(graph_.norm, distance);
+  }
+  double scanning_work() const;
+  template <class Body>
+  void each_vertex(Body body) const;
+
+  Team& team_;
+  CompleteGraph graph_;
+  std::optional<KdTree> kd_tree_;
+  std::unique_ptr<PairScanner> scanner_;
+  NeighborLists lists_{0, 0};
+  double search_budget_ = kInfinity;
+};
+
+}  // namespace spanwood

@@ -1,0 +1,123 @@
+#include "spanwood/tree.hpp"
+
+#include "runtime/disjoint_sets.hpp"
+#include "runtime/scan.hpp"
+#include "runtime/sort.hpp"
+#include "tree/solver.hpp"
+
+namespace spanwood {
+namespace {
+
+// Longer lists spare later searches, but cost more to fill.
+std::size_t list_length(std::size_t min_samples) { return min_samples + 5; }
+
+void check_min_samples(std::size_t min_samples, std::size_t rows) {
+  require(min_samples >= 1 && min_samples <= rows, "min_samples must be between 1 and the rows");
+}
+
+// With core distances, a point's repeats join it at its core distance, and not first of all.
+void lift_repeats(Tree& tree, const RowMap& rows, std::span<const double> core, int exponent,
+                  Team& team) {
+  const std::size_t repeats = rows.rows() - rows.size();
+  if (repeats == 0) return;
+  Buffer<Edge> edges(tree.weights.size());
+  team.for_each(edges.size(), [&](std::size_t e) {
+    const Index u = tree.ends[2 * e], v = tree.ends[2 * e + 1];
+    edges[e] = {e < repeats ? std::ldexp(core[rows.point_of_row[u]], exponent) : tree.weights[e], u,
+                v};
+  });
+  sort_by_keys(edges, 1, [](const Edge& edge, std::size_t) { return sort_key(edge.weight); }, team);
+  team.for_each(edges.size(), [&](std::size_t e) { tree.set_edge(e, edges[e]); });
+}
+
+}  // namespace
+
+Tree tree_of_edges(std::size_t vertices, std::span<const Edge> edges, Team& team) {
+  Tree tree{vertices, vertices, Buffer<Index>(2 * edges.size()), Buffer<double>(edges.size())};
+  team.for_each(edges.size(), [&](std::size_t e) { tree.set_edge(e, edges[e]); });
+  return tree;
+}
+
+Tree tree_of_rows(std::span<const Edge> edges, const RowMap& rows, int exponent, Team& team) {
+  const std::size_t repeats = rows.rows() - rows.size(), total = repeats + edges.size();
+  Tree tree{rows.rows(), rows.size(), Buffer<Index>(2 * total), Buffer<double>(total)};
+  if (repeats > 0) {
+    const auto first_of = [&](std::size_t row) { return rows.first_row[rows.point_of_row[row]]; };
+    number_chosen(
+        rows.rows(), team, [&](std::size_t row) { return first_of(row) != row; },
+        [](std::size_t) {},
+        [&](std::size_t row, std::size_t e) {
+          if (first_of(row) != row) tree.set_edge(e, {0, first_of(row), Index(row)});
+        });
+  }
+  const double factor = std::ldexp(1.0, exponent);
+  team.for_each(edges.size(), [&](std::size_t e) {
+    const auto [weight, u, v] = edges[e];
+    tree.set_edge(repeats + e,
+                  Edge::between(rows.first_row[u], rows.first_row[v], weight * factor));
+  });
+  require(total == 0 || tree.weights.back() < kInfinity,
+          "a distance is too large for a float64; divide the data by a constant");
+  return tree;
+}
+
+Tree minimum_spanning_tree(MatrixView<double> table, Team& team, const TreeOptions& options) {
+  DistinctPoints points = distinct_points(table, team);
+  check_min_samples(options.min_samples, table.rows);
+  const bool reachability = options.min_samples > 1;
+  Buffer<double> core;
+  Buffer<Edge> edges;
+  {
+    Solver solver(points.view(), options.norm, options.algorithm, list_length(options.min_samples),
+                  reachability ? Ties::settle : Ties::cut_short, team);
+    if (solver.keeps_own_points()) points.coordinates = Buffer<double>();
+    if (reachability) {
+      const bool has_repeats = points.size() < points.rows();
+      core = solver.use_reachability(options.min_samples,
+                                     has_repeats ? points.counts() : Buffer<Index>());
+    }
+    edges = solver.take_tree();
+  }
+  Tree tree = tree_of_rows(edges, points, points.exponent, team);
+  if (reachability) lift_repeats(tree, points, core, points.exponent, team);
+  return tree;
+}
+
+Tree minimum_spanning_tree(const PairWeights& weights, Team& team, std::size_t min_samples) {
+  check_min_samples(min_samples, weights.size());
+  Solver solver(weights, list_length(min_samples), team);
+  if (min_samples > 1) solver.use_reachability(min_samples, {});
+  return tree_of_edges(weights.size(), solver.take_tree(), team);
+}
+
+Tree minimum_spanning_forest(std::size_t vertices, Buffer<Edge> edges, Team& team) {
+  require(vertices <= kMaxRows, "the graph has more than 2,000,000,000 vertices");
+  team.begin_phase("sorting edges");
+  team.for_each(edges.size(), [&](std::size_t e) {
+    const auto [weight, u, v] = edges[e];
+    require(u < vertices && v < vertices, "an edge names a vertex that does not exist");
+    require(std::isfinite(weight), "an edge's weight is NaN or infinite");
+    edges[e] = Edge::between(u, v, weight);
+  });
+  sort_edges(edges, team);
+
+  // Kruskal's algorithm. Threads first strike out a batch's edges that already close a cycle,
+  // which is soon nearly all of them.
+  team.begin_phase("growing the tree");
+  DisjointSets sets(vertices);
+  std::size_t kept = 0;
+  constexpr std::size_t kBatch = 16 * Team::kLightGrain;
+  for (std::size_t begin = 0; begin < edges.size() && kept + 1 < vertices; begin += kBatch) {
+    team.set_progress(double(begin) / double(edges.size()));
+    const std::span<Edge> batch(&edges[begin], std::min(kBatch, edges.size() - begin));
+    team.for_each(batch.size(), [&](std::size_t e) {
+      if (sets.root_of(batch[e].u) == sets.root_of(batch[e].v)) batch[e].u = kNoIndex;
+    });
+    for (const Edge edge : batch) {
+      if (edge.u != kNoIndex && sets.unite(edge.u, edge.v)) edges[kept++] = edge;
+    }
+  }
+  return tree_of_edges(vertices, {edges.data(), kept}, team);
+}
+
+}  // namespace spanwood
