@@ -11,7 +11,11 @@ from spanwood._validation import SpanwoodWarning
 
 if TYPE_CHECKING:
     from spanwood import grey as grey
+    from spanwood import tree as tree
     from spanwood.io import read_table as read_table
+    from spanwood.tree import SpanningTree as SpanningTree
+    from spanwood.tree import maximum_spanning_tree as maximum_spanning_tree
+    from spanwood.tree import minimum_spanning_tree as minimum_spanning_tree
 
 __version__ = "0.1.0"
 

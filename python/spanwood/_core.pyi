@@ -1,4 +1,4 @@
-from spanwood._types import Floats, Indices
+from spanwood._types import Floats, Indices, Integers
 
 _Tree = tuple[int, int, Indices, Floats]
 
@@ -29,3 +29,61 @@ def relation_within_classes(
 def difference_range(
     reference: Floats, rows: Floats, context: object, /
 ) -> tuple[float, Floats]: ...
+
+# points.cpp
+_Skeleton = tuple[Indices, Indices, Indices, Floats, Indices, Floats, int, _Tree]
+
+def point_tree(
+    X: Floats, p: float, min_samples: int, algorithm: str, context: Context, /
+) -> _Tree: ...
+def point_skeleton(
+    X: Floats, p: float, k: int, algorithm: str, context: Context, /
+) -> _Skeleton: ...
+def distinct_rows(X: Floats, context: Context, /) -> tuple[Indices, Indices]: ...
+def nearest_rows(
+    X: Floats, queries: Floats, k: int, p: float, context: Context, /
+) -> tuple[Indices, Floats]: ...
+
+# weights.cpp
+_Tolerance = tuple[float, float]
+
+class BadEntry(ValueError): ...
+
+def weight_tree(
+    source: object,
+    size: int,
+    similar: bool,
+    tolerance: _Tolerance,
+    min_samples: int,
+    context: Context,
+    /,
+) -> _Tree: ...
+def weight_skeleton(
+    source: object, size: int, tolerance: _Tolerance, k: int, context: Context, /
+) -> _Skeleton: ...
+def sparse_forest(
+    row_starts: Integers,
+    columns: Integers,
+    values: Floats,
+    similar: bool,
+    tolerance: _Tolerance,
+    context: Context,
+    /,
+) -> _Tree: ...
+def edge_forest(
+    vertices: int, u: Indices, v: Indices, weights: Floats, context: Context, /
+) -> _Tree: ...
+
+# hierarchy.cpp
+def component_labels(vertices: int, ends: Indices, context: Context, /) -> Integers: ...
+def linkage_matrix(
+    vertices: int, ends: Indices, heights: Floats, context: Context, /
+) -> Floats: ...
+def tree_path(vertices: int, ends: Indices, u: int, v: int, /) -> Integers: ...
+
+class MergeIndex:
+    def __init__(self, vertices: int, ends: Indices, context: Context, /) -> None: ...
+    def bottlenecks(
+        self, u: Integers, v: Integers, values: Floats, context: Context, /
+    ) -> Floats: ...
+    def matrix(self, values: Floats, context: Context, /) -> Floats: ...

@@ -144,6 +144,19 @@ def as_table(X: Any, name: str = "X") -> np.ndarray[Any, Any]:
     return table
 
 
+def warn_if_distance_matrix(points: Floats) -> None:
+    n = len(points)
+    if n > 2 and n == points.shape[1] and points.any():
+        slack = 1e-7 * np.abs(points[0]).max()
+        if (np.abs(points.diagonal()) <= slack).all() and np.allclose(
+            points, points.T, 1e-6, slack
+        ):
+            warn(
+                "X is square and symmetric with a zero diagonal, but is taken as points; "
+                "if it holds distances, use a method that takes metric='precomputed'"
+            )
+
+
 def _to_floats(table: np.ndarray[Any, Any], X: object, name: str) -> Floats:
     try:
         with np.errstate(over="ignore"):

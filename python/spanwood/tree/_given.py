@@ -1,0 +1,166 @@
+"""Distances that the user supplies: as a matrix, a sparse graph or a function."""
+
+import copy
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+
+from spanwood import _core
+from spanwood._runtime import context
+from spanwood._types import Floats, Indices, Integers
+from spanwood._validation import as_points, name_cell, row_names
+from spanwood.tree._base import Skeleton, Space
+from spanwood.tree._graph import sparse_forest, tree_from_core
+from spanwood.tree._matrix import Matrix
+from spanwood.tree._tree import SpanningTree
+
+_BLOCK_CELLS = 2**20
+
+
+class MatrixSpace(Space):
+    """A query is its distances to the rows."""
+
+    def __init__(self, X: Any, similar: bool = False) -> None:
+        self._matrix = Matrix(X, similar)
+        self.n_rows = self._matrix.size
+        self._distinct = np.arange(self.n_rows, dtype=np.uint32)
+
+    def tree(self, n_jobs: int | None, min_samples: int = 1) -> SpanningTree:
+        m = self._matrix
+        found = m.run(
+            lambda: _core.weight_tree(
+                m.values, m.size, m.similar, m.tolerance, min_samples, context(n_jobs)
+            )
+        )
+        return tree_from_core(found, m.similar, m.names)
+
+    def skeleton(self, k: int, n_jobs: int | None) -> Skeleton:
+        m = self._matrix
+        found = m.run(
+            lambda: _core.weight_skeleton(m.values, m.size, m.tolerance, k, context(n_jobs))
+        )
+        self._distinct = found[1]
+        return Skeleton(*found[:-1], tree_from_core(found[-1], False, m.names))
+
+    def nearest(self, queries: Any, k: int, n_jobs: int | None) -> tuple[Indices, Floats]:
+        given = as_points(queries)
+        if given.shape[1] != self.n_rows:
+            raise ValueError(
+                f"expected each query's distances to the {self.n_rows} rows, got {given.shape[1]}"
+            )
+        if given.min() < -1e-7 * given.max():
+            cell = name_cell(queries, *divmod(int(given.argmin()), self.n_rows))
+            raise ValueError(f"Negative values in data: the distance at {cell} is {given.min():g}")
+        return _nearest(
+            lambda rows: given[rows, self._distinct].clip(0), len(given), self._distinct, k
+        )
+
+    def distances(self, rows: Integers, columns: Integers) -> Floats:
+        return self._matrix.block(rows, columns)
+
+    def detached(self) -> Self:
+        kept = copy.copy(self)
+        del kept._matrix
+        return kept
+
+
+class GraphSpace(Space):
+    """A sparse graph has a spanning forest, but lacks most distances."""
+
+    _INCOMPLETE = "Sparse data lacks most distances, which this needs: pass a dense matrix"
+
+    def __init__(self, X: Any) -> None:
+        self._graph, self.n_rows = X, X.shape[0]
+
+    def tree(self, n_jobs: int | None, min_samples: int = 1) -> SpanningTree:
+        if min_samples > 1:
+            raise TypeError(self._INCOMPLETE)
+        return sparse_forest(self._graph, False, n_jobs)
+
+    def skeleton(self, k: int, n_jobs: int | None) -> Skeleton:
+        raise TypeError(self._INCOMPLETE)
+
+    def nearest(self, queries: Any, k: int, n_jobs: int | None) -> tuple[Indices, Floats]:
+        raise TypeError(self._INCOMPLETE)
+
+    def distances(self, rows: Integers, columns: Integers) -> Floats:
+        raise TypeError(self._INCOMPLETE)
+
+    def detached(self) -> Self:
+        kept = copy.copy(self)
+        del kept._graph
+        return kept
+
+
+class FunctionSpace(Space):
+    """The core sees the rows in lexicographic order, so that their given order cannot matter."""
+
+    def __init__(
+        self, X: Any, function: Callable[[Floats, Floats], float], similar: bool = False
+    ) -> None:
+        self._rows = as_points(X).copy()
+        self._rows.setflags(write=False)
+        self._function, self._similar, self._names = function, similar, row_names(X)
+        self.n_rows = len(self._rows)
+        point_of_row, self._distinct = _core.distinct_rows(self._rows, context(1))
+        self._order = np.argsort(point_of_row, kind="stable").astype(np.uint32)
+
+    def tree(self, n_jobs: int | None, min_samples: int = 1) -> SpanningTree:
+        found = _core.weight_tree(self._fill, self.n_rows, False, (0, 0), min_samples, context(1))
+        return self._over_rows(found)
+
+    def skeleton(self, k: int, n_jobs: int | None) -> Skeleton:
+        found = _core.weight_skeleton(self._fill, self.n_rows, (0, 0), k, context(1))
+        point_of_row = found[0][np.argsort(self._order)]
+        self._distinct = self._order[found[1]]
+        return Skeleton(point_of_row, self._distinct, *found[2:-1], self._over_rows(found[-1]))
+
+    def nearest(self, queries: Any, k: int, n_jobs: int | None) -> tuple[Indices, Floats]:
+        asked = as_points(queries)
+        return _nearest(
+            lambda rows: np.array([self._measure(query, self._distinct) for query in asked[rows]]),
+            len(asked),
+            self._distinct,
+            k,
+        )
+
+    def distances(self, rows: Integers, columns: Integers) -> Floats:
+        return np.array([self._measure(row, columns) for row in self._rows[rows]])
+
+    def detached(self) -> Self:
+        return self
+
+    def _fill(self, i: int, first: int, last: int) -> Floats:
+        values = self._measure(self._rows[self._order[i]], self._order[first:last])
+        return -values if self._similar else values
+
+    def _measure(self, row: Floats, others: Indices | Integers) -> Floats:
+        values = np.array([float(self._function(row, self._rows[j])) for j in others.tolist()])
+        if (wrong := ~np.isfinite(values) | ((values < -1e-12) & (not self._similar))).any():
+            raise ValueError(
+                f"the metric must give a finite{'' if self._similar else ', non-negative'} number, "
+                f"but gave {values[wrong][0]} for {row} and row {others[wrong][0]}"
+            )
+        return values if self._similar else values.clip(0)
+
+    def _over_rows(self, found: "_core._Tree") -> SpanningTree:
+        edges = np.sort(self._order[found[2]], axis=1)
+        found = (self.n_rows, len(self._distinct), edges, found[3])
+        return tree_from_core(found, self._similar, self._names)
+
+
+def _nearest(
+    block_of: Callable[[slice], Floats], n_queries: int, candidates: Indices, k: int
+) -> tuple[Indices, Floats]:
+    """Each query's ``k`` least distances to the candidates, with ties going to the earlier."""
+    k, step = min(k, len(candidates)), 1 + _BLOCK_CELLS // len(candidates)
+    index, distance = np.empty((n_queries, k), np.uint32), np.empty((n_queries, k))
+    for start in range(0, n_queries, step):
+        rows = slice(start, start + step)
+        block = block_of(rows)
+        row, column = np.nonzero(block <= np.partition(block, k - 1)[:, k - 1 : k])
+        order = np.lexsort((block[row, column], row))
+        chosen = order[np.searchsorted(row, np.arange(len(block)))[:, None] + np.arange(k)]
+        index[rows], distance[rows] = candidates[column[chosen]], block[row[chosen], column[chosen]]
+    return index, distance

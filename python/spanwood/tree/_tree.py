@@ -1,0 +1,246 @@
+"""A finished spanning tree, and what can be asked of it."""
+
+from functools import cached_property, partial
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+
+from spanwood import _core
+from spanwood._runtime import context
+from spanwood._types import Floats, Indices, Integers
+from spanwood._validation import check_n_clusters, check_number, require_memory, warn
+from spanwood.tree import _convert
+
+SIMILARITY_TOLERANCE = 1e-12  # similarities closer than this are one level
+
+Array = TypeVar("Array", bound=np.ndarray[Any, Any])
+
+
+class SpanningTree:
+    """An immutable spanning tree, or a forest if its graph is disconnected.
+
+    Made by :func:`minimum_spanning_tree` and :func:`maximum_spanning_tree`. Vertices are the
+    rows' positions, from 0.
+
+    Attributes
+    ----------
+    weights : ndarray of shape (n_edges,)
+        In merge order: rising distances, or falling similarities.
+    n_vertices : int
+    n_distinct : int
+        The vertices, with equal rows of a table counted once.
+    maximum : bool
+        Whether the weights are similarities.
+    names : pandas.Index or None
+        The rows' names, if the input was a DataFrame.
+
+    Examples
+    --------
+    >>> import spanwood as sw
+    >>> tree = sw.minimum_spanning_tree([[0], [1], [3], [10]])
+    >>> tree.edges.tolist(), tree.weights.tolist()
+    ([[0, 1], [1, 2], [2, 3]], [1.0, 2.0, 7.0])
+    >>> tree.cut(n_clusters=2).tolist()
+    [0, 0, 0, 1]
+    >>> tree.path(0, 2).tolist(), tree.bottleneck(0, 2)
+    ([0, 1, 2], 2.0)
+    """
+
+    n_vertices: int
+    n_distinct: int
+    weights: Floats
+    maximum: bool
+    names: Any
+    _ends: Indices
+
+    def __init__(
+        self,
+        n_vertices: int,
+        n_distinct: int,
+        edges: Indices,
+        weights: Floats,
+        *,
+        maximum: bool = False,
+        names: Any = None,
+    ) -> None:
+        self.__dict__.update(
+            n_vertices=n_vertices,
+            n_distinct=n_distinct,
+            _ends=_frozen(edges),
+            weights=_frozen(weights),
+            maximum=maximum,
+            names=names,
+        )
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a SpanningTree cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rebuild = partial(SpanningTree, maximum=self.maximum, names=self.names)
+        return rebuild, (self.n_vertices, self.n_distinct, self._ends, self.weights)
+
+    def __repr__(self) -> str:
+        return (
+            f"<{'Maximum' if self.maximum else 'Minimum'} SpanningTree: {self.n_vertices} vertices,"
+            f" {len(self.weights)} edges, total weight {self.total_weight:.6g}>"
+        )
+
+    @cached_property
+    def edges(self) -> Integers:
+        """Each edge's two vertices, the smaller first, in merge order."""
+        return _frozen(self._ends.astype(np.intp))
+
+    @cached_property
+    def degrees(self) -> Integers:
+        """The number of edges at each vertex."""
+        return _frozen(np.bincount(self._ends.ravel(), minlength=self.n_vertices))
+
+    @property
+    def leaves(self) -> Integers:
+        """The vertices with one edge, or none."""
+        return np.flatnonzero(self.degrees <= 1)
+
+    @property
+    def total_weight(self) -> float:
+        """The sum of the weights."""
+        return float(self.weights.sum())
+
+    @property
+    def n_components(self) -> int:
+        """1 for a tree, and more for a forest."""
+        return self.n_vertices - len(self.weights)
+
+    def with_weights(self, weights: Floats, maximum: bool = False) -> "SpanningTree":
+        """The same edges with other weights, which must keep them in merge order."""
+        weights = np.array(weights, dtype=np.float64)
+        rising = weights[::-1] if maximum else weights
+        if weights.shape != self.weights.shape or not (rising[:-1] <= rising[1:]).all():
+            order = "falling" if maximum else "rising"
+            raise ValueError(f"expected {len(self.weights)} weights in {order} order")
+        return SpanningTree(
+            self.n_vertices, self.n_distinct, self._ends, weights, maximum=maximum, names=self.names
+        )
+
+    def cut(self, n_clusters: int | None = None, threshold: float | None = None) -> Integers:
+        """Label the components that remain without the worst edges, by first appearance.
+
+        Parameters
+        ----------
+        n_clusters : int, optional
+            Leave exactly this many. Warns if that keeps one of two equal edges and drops the other.
+        threshold : float, optional
+            Keep the distances up to this, or the similarities down to this less 1e-12.
+        """
+        if (n_clusters is None) == (threshold is None):
+            raise ValueError("give either n_clusters or threshold, and not both")
+        if n_clusters is not None:
+            kept = self._edges_kept_for(n_clusters)
+        elif self.maximum:
+            least = check_number("threshold", threshold) - SIMILARITY_TOLERANCE
+            kept = int(np.count_nonzero(self.weights >= least))
+        else:
+            kept = int(self.weights.searchsorted(check_number("threshold", threshold), "right"))
+        return _core.component_labels(self.n_vertices, self._ends[:kept], context(1))
+
+    def _edges_kept_for(self, n_clusters: int) -> int:
+        k = check_n_clusters(n_clusters, self.n_vertices, self.n_distinct)
+        if k < self.n_components:
+            raise ValueError(
+                f"n_clusters={k} is fewer than the graph's {self.n_components} components, "
+                "which no cut can join"
+            )
+        kept = self.n_vertices - k
+        if 0 < kept < len(self.weights):
+            last, dropped = self.weights[kept - 1 : kept + 1]
+            if abs(last - dropped) <= (SIMILARITY_TOLERANCE if self.maximum else 0):
+                warn(
+                    f"a tie between edges of weight {last:g} was broken to give exactly {k} "
+                    "clusters; other partitions are as good"
+                )
+        return kept
+
+    def linkage(self) -> Floats:
+        """The single-linkage hierarchy, as SciPy's ``dendrogram`` and ``fcluster`` take it.
+
+        A similarity r has height 1 - r; if some exceed 1, the largest takes the place of 1. The
+        parts of a forest join at infinity.
+        """
+        heights = self._own_weight - self.weights if self.maximum else self.weights
+        return _core.linkage_matrix(self.n_vertices, self._ends, heights, context(1))
+
+    def path(self, u: Any, v: Any) -> np.ndarray[Any, Any]:
+        """The vertices from ``u`` to ``v``: of all paths, one whose worst edge is the best.
+
+        Integers are positions. Asked with the rows' names, it answers with names.
+        """
+        path = _core.tree_path(
+            self.n_vertices, self._ends, self._positions(u).item(), self._positions(v).item()
+        )
+        if len(path) == 0:
+            raise ValueError(f"there is no path from {u!r} to {v!r}: they are not connected")
+        return path if _is_position(u) else self.names[path].to_numpy()
+
+    def bottleneck(self, u: Any, v: Any, *, n_jobs: int | None = -1) -> Any:
+        """The worst edge between ``u`` and ``v``: their minimax distance or connected intensity.
+
+        ``u`` and ``v`` are positions or names, or arrays of them that broadcast. A vertex has
+        distance 0 and similarity 1 to itself; unconnected vertices have infinity, or -infinity.
+        """
+        first, second = np.broadcast_arrays(self._positions(u), self._positions(v))
+        found = self._merges.bottlenecks(first, second, self._answers, context(n_jobs))
+        return found.reshape(first.shape) if first.ndim else float(found[0])
+
+    def bottleneck_matrix(self, *, n_jobs: int | None = -1) -> Floats:
+        """:meth:`bottleneck` of all pairs: cophenetic distances, or the transitive closure."""
+        n = self.n_vertices
+        require_memory(8 * n * n, f"a {n:,} x {n:,} matrix", "ask bottleneck(u, v) for some pairs")
+        return self._merges.matrix(self._answers, context(n_jobs))
+
+    def to_sparse(self) -> Any:
+        """A SciPy CSR array with each edge once, in the upper triangle. Zero weights are stored."""
+        return _convert.to_sparse(self)
+
+    def to_networkx(self) -> Any:
+        """A NetworkX graph with a ``weight`` on each edge. Its nodes are the names, if any."""
+        return _convert.to_networkx(self)
+
+    def to_dataframe(self) -> Any:
+        """The edges in merge order, with columns ``source``, ``target`` and ``weight``."""
+        return _convert.to_dataframe(self)
+
+    @property
+    def _own_weight(self) -> float:
+        return float(self.weights[:1].max(initial=1)) if self.maximum else 0.0
+
+    @cached_property
+    def _merges(self) -> _core.MergeIndex:
+        return _core.MergeIndex(self.n_vertices, self._ends, context(1))
+
+    @cached_property
+    def _answers(self) -> Floats:
+        return np.append(self.weights, [-np.inf if self.maximum else np.inf, self._own_weight])
+
+    def _positions(self, vertices: Any) -> Integers:
+        given = np.asarray(vertices)
+        if _is_position(given):
+            positions = given.astype(np.intp, copy=False)
+        elif self.names is not None and self.names.is_unique:
+            positions = self.names.get_indexer(given.ravel()).reshape(given.shape)
+        else:
+            raise ValueError("vertices must be integers, unless the rows have unique names")
+        if (unknown := (positions < 0) | (positions >= self.n_vertices)).any():
+            raise ValueError(
+                f"there is no vertex {given[unknown].tolist()[0]!r} among the {self.n_vertices}"
+            )
+        return positions
+
+
+def _is_position(vertices: Any) -> bool:
+    return np.asarray(vertices).dtype.kind in "iu" or np.size(vertices) == 0
+
+
+def _frozen(array: Array) -> Array:
+    array.setflags(write=False)
+    return array
