@@ -1,3 +1,4 @@
+from spanwood._runtime import Context
 from spanwood._types import Floats, Indices, Integers
 
 _Tree = tuple[int, int, Indices, Floats]

@@ -9,7 +9,11 @@ SHAPES = [make_ring, make_hooks, make_ten_to_one]
 
 @pytest.mark.parametrize(
     ("make", "sizes", "gap"),
-    [(make_ring, [595, 1189], 0.25), (make_hooks, [894, 894], 0.188), (SHAPES[2], [1630, 163], 0.1)],
+    [
+        (make_ring, [595, 1189], 0.25),
+        (make_hooks, [894, 894], 0.188),
+        (SHAPES[2], [1630, 163], 0.1),
+    ],
 )
 def test_shapes_have_the_papers_sizes_and_a_gap(make, sizes, gap):
     X, y = make(random_state=1)
