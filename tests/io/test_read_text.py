@@ -185,3 +185,21 @@ def test_a_fault_far_below_the_first_rows_is_found():
     text = "p,q\n" + "1.5,2\n" * 30_000 + "1.5,2o\n"
     with pytest.raises(ValueError, match="line 30002, column q"):
         load(text)
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), (" ", ".")])
+def test_a_long_file_takes_the_quick_path_to_the_same_table(separator, decimal):
+    values = np.random.default_rng(1).normal(size=(25_000, 3)).round(5) * [1, 1, 0] + [0, 0, 7]
+    frame = pd.DataFrame(values, [f"样本{i}" for i in range(len(values))], list("pqr"))
+    frame.loc["合计"] = frame.sum()
+    text = frame.rename_axis("name").to_csv(sep=separator, decimal=decimal, lineterminator="\r\n")
+    table = load(text).data
+    np.testing.assert_array_equal(table, values)
+    assert list(table.index) == list(frame.index[:-1])
+
+
+def test_thousands_first_seen_deep_in_a_file():
+    assert load("p;q\n" + "1,5;2\n" * 30_000 + "1.500;2.000\n").data.iloc[-1].tolist() == [
+        1500,
+        2000,
+    ]

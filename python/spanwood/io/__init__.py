@@ -2,6 +2,7 @@
 
 from spanwood.io._errors import TableError
 from spanwood.io._matrix import load_matrix, read_matrix
+from spanwood.io._progress import progress_bar
 from spanwood.io._table import Table, load_table, read_table
 from spanwood.io._writers import write_csv, write_json, write_workbook
 
@@ -10,6 +11,7 @@ __all__ = [
     "TableError",
     "load_matrix",
     "load_table",
+    "progress_bar",
     "read_matrix",
     "read_table",
     "write_csv",

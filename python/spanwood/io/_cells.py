@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from spanwood.io import _vocabulary as words
 from spanwood.io._errors import TableError, shorten
 from spanwood.io._grid import Grid
-from spanwood.io._numbers import Column, Mask, matches, parse_columns
+from spanwood.io._numbers import Column, Mask, anywhere, matches, parse_columns
 
 _CONTROLS = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\x{200b}\x{feff}]"
 
@@ -28,6 +28,9 @@ class Cells:
     #: Each column's heading as written: empty where it has none.
     headings: dict[str, str]
     nominal: set[str]
+    #: The values of all columns, a row each, and the row that each title has in it.
+    block: NDArray[np.float64]
+    places: dict[str, int]
     lines: NDArray[np.intp]
     decimal: str
     #: The rows that were set aside as totals or notes, by their first cell.
@@ -35,9 +38,25 @@ class Cells:
 
     def keep(self, rows: Mask) -> None:
         """Remove the other rows."""
-        if not rows.all():
-            self.columns = {title: column.filter(rows) for title, column in self.columns.items()}
-            self.lines = self.lines[rows]
+        if rows.all():
+            return
+        self.block, self.lines, mask = (
+            self.block.compress(rows, 1),
+            self.lines[rows],
+            pa.array(rows),
+        )
+        self.columns = {
+            title: Column(old.cells.filter(mask), self.block[self.places[title]], old.is_text[rows])
+            for title, old in self.columns.items()
+        }
+
+    def values(self, titles: list[str]) -> NDArray[np.float64]:
+        """The numbers in these columns; without a copy if they are nearly all, and in a run."""
+        places = [self.places[title] for title in titles]
+        is_run = places == list(range(places[0], places[-1] + 1))
+        if is_run and 2 * len(places) > len(self.block):
+            return self.block[places[0] : places[-1] + 1].T
+        return self.block[places].T
 
     def row(self, index: int) -> list[str]:
         """The text of one row."""
@@ -46,14 +65,14 @@ class Cells:
 
 def parse_cells(grid: Grid, decimal: str | None) -> Cells:
     """Parse a grid, and remove its empty rows and columns and its footnotes."""
-    if decimal not in (None, ".", ","):
-        raise TableError(f"`decimal` must be '.' or ',', not {decimal!r}")
     if not grid.columns or len(grid.columns[0]) == 0:
         raise TableError("it has a header but no rows of data")
     n_rows = len(grid.columns[0])
     header = [_clean(cell) for cell in grid.header or []]
     absent = [pa.nulls(n_rows, pa.float64())] * (len(header) - len(grid.columns))
-    columns, decimal = parse_columns([*grid.columns, *absent], decimal, grid.separator)
+    columns, block, decimal = parse_columns(
+        [*grid.columns, *absent], decimal or grid.decimal, grid.separator
+    )
     headings = header + [""] * (len(columns) - len(header))
     used = [j for j, c in enumerate(columns) if headings[j] or not _is_empty(c)]
     if not used:
@@ -63,6 +82,8 @@ def parse_cells(grid: Grid, decimal: str | None) -> Cells:
         columns={title: columns[j] for title, j in zip(titles, used, strict=True)},
         headings={title: headings[j] for title, j in zip(titles, used, strict=True)},
         nominal={title for title, j in zip(titles, used, strict=True) if j in grid.nominal},
+        block=block,
+        places=dict(zip(titles, used, strict=True)),
         lines=np.arange(n_rows) + grid.first_line,
         decimal=decimal,
     )
@@ -85,11 +106,11 @@ def _remove_padding(cells: Cells, *, is_sheet: bool) -> None:
     if not is_sheet:
         return
     columns = list(cells.columns.values())
-    rows = np.arange(len(cells.lines))
+    rows = np.flatnonzero(np.isnan(columns[-1].values))
     for column in reversed(columns):
         rows = rows[np.isnan(column.values[rows])]
-    if len(rows) == 0:
-        return
+        if len(rows) == 0:
+            return
     blank = [Column(c.cells.take(rows), c.values[rows], c.is_text[rows]).is_blank for c in columns]
     keep = np.ones(len(cells.lines), dtype=bool)
     keep[rows[np.all(blank, axis=0)]] = False
@@ -124,6 +145,8 @@ def remove_summary_rows(cells: Cells) -> None:
     summary = np.zeros(len(cells.lines), dtype=bool)
     labelled = [column for column in columns[:3] + columns[3:][-1:] if column.is_text.any()]
     for column in labelled:
+        if not anywhere(column.cells, words.SUMMARY_WORDS):
+            continue
         found = matches(column.text(), words.SUMMARY)
         # Where many rows say "average", it is a grade and not a summary.
         if (
@@ -131,7 +154,7 @@ def remove_summary_rows(cells: Cells) -> None:
             or not matches(column.text().filter(pa.array(found)), "(?i)^(mean|av)").any()
         ):
             summary |= found
-    if summary.all():
+    if summary.all() or not labelled:
         return
     sums = [c.values for c in columns if not np.isnan(c.values).all()]
     for row in np.flatnonzero(summary)[:100]:
@@ -140,7 +163,7 @@ def remove_summary_rows(cells: Cells) -> None:
         if texts & {"total", "sum", "mean", "average"} and summary.sum() <= 3:
             summary[row] = any(_summarises(values, row, ~summary) for values in sums)
     last = len(summary) - 1
-    is_unnamed = bool(labelled) and not any(column.cell(last) for column in labelled)
+    is_unnamed = not any(column.cell(last) for column in labelled)
     if is_unnamed and last > 1:
         others = ~summary & (np.arange(len(summary)) != last)
         present = [values for values in sums if not np.isnan(values[last])]
@@ -176,13 +199,15 @@ def as_labels(column: Column, name: str | None) -> pd.Index:
     """A column as names or classes: whole numbers if it is written so, and otherwise text."""
     values = column.values
     text = column.text()
-    if np.all(np.abs(values) < 2**53) and np.array_equal(values, np.rint(values)):
+    if (
+        not column.is_text.any()
+        and np.all(np.abs(values) < 2**53)
+        and np.array_equal(values, np.rint(values))
+    ):
         whole = values.astype(np.int64)
         is_typed = not pa.types.is_large_string(column.cells.type)
         if is_typed or not matches(text, "^0[0-9]|[^0-9.-]").any():
             return pd.Index(whole, name=name)
-    if matches(text, _CONTROLS).any():
-        text = pc.replace_substring_regex(text, _CONTROLS, "")
-    if matches(text, r"\pM|[\x{1100}-\x{11ff}]").any():
-        text = pc.utf8_normalize(text, "NFC")
+    if anywhere(text, rf"{_CONTROLS}|\pM|[\x{{1100}}-\x{{11ff}}]"):
+        text = pc.utf8_normalize(pc.replace_substring_regex(text, _CONTROLS, ""), "NFC")
     return pd.Index(text.to_pandas(), name=name)

@@ -40,6 +40,8 @@ class Grid:
     columns: list[pa.Array]
     first_line: int = 1
     separator: str | None = None
+    #: The decimal mark, where it is already known.
+    decimal: str | None = None
     #: The positions of the columns that the format declares to be categories.
     nominal: frozenset[int] = frozenset()
     #: The encoding, the sheet and the like, for the summary.
@@ -48,7 +50,7 @@ class Grid:
 
 def head_length(width: int) -> int:
     """How many rows to judge a layout from: fewer when they are very long."""
-    return max(12, min(HEAD_ROWS, 10_000 // max(width, 1)))
+    return max(12, min(HEAD_ROWS, 5000 // max(width, 1)))
 
 
 def cell_text(value: object) -> str:
@@ -57,7 +59,8 @@ def cell_text(value: object) -> str:
         if value.is_integer() and abs(value) < 1e16:
             return str(int(value))
         # A stored number has one meaning: keep 1.234 from being read as 1234.
-        return repr(value) + ("0" if re.match(AMBIGUOUS, repr(value)) else "")
+        text = repr(value)
+        return text + "0" if text[-4:-3] == "." and re.match(AMBIGUOUS, text) else text
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().removesuffix("T00:00:00")
     return "" if value is None else str(value).strip()

@@ -11,6 +11,9 @@ from spanwood.io._errors import TableError
 from spanwood.io._grid import Layout, Rows
 from spanwood.io._numbers import is_missing, is_number
 
+#: The layout is judged from this many columns.
+_WIDTH = 200
+
 
 def table_layout(rows: Rows, header: bool | None) -> Layout:
     """The layout of a table of observations; `header` says whether it has one, if known."""
@@ -23,10 +26,11 @@ def table_layout(rows: Rows, header: bool | None) -> Layout:
             raise TableError("it has a header but no rows of data")
         raise TableError("no column of numbers was found in its first rows")
 
-    width = Counter(len(row) for row in rows if _count(row, numeric)).most_common(1)[0][0]
+    counts = {i: _count(rows[i], numeric) for i in filled}
+    width = Counter(len(rows[i]) for i in filled if counts[i]).most_common(1)[0][0]
     rows = [_uncommented(row, width) for row in rows]
-    with_numbers = [i for i in filled if _count(rows[i], numeric) and not _is_remark(rows[i])]
-    full = [i for i in with_numbers if 2 * _count(rows[i], numeric) > len(numeric)]
+    with_numbers = [i for i in filled if counts[i] and not _is_remark(rows[i])]
+    full = [i for i in with_numbers if 2 * counts[i] > len(numeric)]
     first = (full or with_numbers or filled)[0]
     above = [i for i in filled if i < first]
     candidates = [i for i in above if _could_be_header(rows[i], numeric)]
@@ -55,12 +59,12 @@ def _cell(row: list[str], column: int) -> str:
 
 
 def _count(row: list[str], numeric: list[int]) -> int:
-    return sum(is_number(_cell(row, j)) for j in numeric)
+    return sum(map(is_number, [row[j] for j in numeric if j < len(row)]))
 
 
 def _numeric_columns(rows: Rows) -> list[int]:
     """The columns that hold numbers in at least half of the rows that have any."""
-    numbers = [[j for j, cell in enumerate(row) if is_number(cell)] for row in rows]
+    numbers = [[j for j, cell in enumerate(row[:_WIDTH]) if is_number(cell)] for row in rows]
     counts = Counter(j for row in numbers for j in row)
     most = max(counts.values(), default=0)
     return sorted(j for j, count in counts.items() if 2 * count >= most)

@@ -74,6 +74,7 @@ def load_matrix(
             sheet=sheet,
             encoding=encoding,
             separator=separator,
+            decimal=decimal,
             skip_rows=skip_rows,
         )
         headings = [cell for cell in grid.header or [] if cell]
@@ -143,7 +144,7 @@ def _entries(cells: Cells, names: pd.Index | None) -> NDArray[np.float64]:
                 where = f"row {shorten(str(names[row]))} ({where})"
             cell = shorten(column.cell(row))
             raise TableError(f"{where}, column {number}: {cell!r} is not a finite number")
-    return np.stack([column.values for column in cells.columns.values()], axis=1)
+    return np.ascontiguousarray(cells.values(list(cells.columns)))
 
 
 def _square(entries: NDArray[np.float64], cells: Cells, diagonal: float) -> NDArray[np.float64]:

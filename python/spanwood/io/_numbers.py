@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,12 +41,12 @@ def _spelling(decimal: str) -> str:
 
 
 _SPELLINGS = {mark: _spelling(mark) for mark in ".,"}
-_ANY_SPELLING = re.compile("|".join(_SPELLINGS.values()))
+_ANY_SPELLING = re.compile("|".join([r"^-?[0-9]+(?:\.[0-9]+)?$", *_SPELLINGS.values()]))
 
 
 def is_number(cell: str) -> bool:
     """Whether one cell is a number under either decimal mark."""
-    return _ANY_SPELLING.match(cell.translate(_TO_ASCII)) is not None
+    return _ANY_SPELLING.match(cell if cell.isascii() else cell.translate(_TO_ASCII)) is not None
 
 
 def is_missing(cell: str) -> bool:
@@ -60,8 +59,19 @@ def matches(cells: pa.Array, pattern: str) -> Mask:
     return _mask(pc.match_substring_regex(cells, pattern))
 
 
+def anywhere(text: pa.Array, pattern: str) -> bool:
+    """Whether any cell may contain the expression: one search of all the cells end to end."""
+    chunks = getattr(text, "chunks", [text])
+    buffers = [buffer for chunk in chunks if (buffer := chunk.buffers()[2]) is not None]
+    wholes = [
+        pa.Array.from_buffers(pa.large_string(), 1, [None, pa.array([0, b.size]).buffers()[1], b])
+        for b in buffers
+    ]
+    return bool(wholes) and bool(matches(pa.chunked_array(wholes), pattern).any())
+
+
 def _mask(flags: pa.Array) -> Mask:
-    return np.array(flags.fill_null(False), dtype=bool)
+    return np.array(flags.fill_null(False) if flags.null_count else flags, dtype=bool)
 
 
 @dataclass
@@ -81,50 +91,70 @@ class Column:
         return _mask(pc.equal(self.text(), ""))
 
     def text(self) -> pa.Array:
-        return pc.utf8_trim_whitespace(self.cells.cast(pa.large_string()).fill_null(""))
+        text = self.cells.cast(pa.large_string())
+        return pc.utf8_trim_whitespace(text.fill_null("") if text.null_count else text)
 
     def cell(self, row: int) -> str:
         value = self.cells[int(row)].as_py()
         return "" if value is None else str(value).strip()
 
-    def filter(self, keep: Mask) -> Column:
-        return Column(self.cells.filter(pa.array(keep)), self.values[keep], self.is_text[keep])
-
 
 def parse_columns(
     columns: Sequence[pa.Array], decimal: str | None, separator: str | None
-) -> tuple[list[Column], str]:
-    """Read every column's numbers; also return the decimal mark that was used."""
-    with ThreadPoolExecutor(pa.cpu_count() if len(columns[0]) > 10_000 else 1) as pool:
-        plain = list(pool.map(_plain_numbers, columns))
-    spelt = {i: _numeric_cells(columns[i]) for i, values in enumerate(plain) if values is None}
+) -> tuple[list[Column], NDArray[np.float64], str]:
+    """Read every column's numbers.
+
+    Also returns the one array whose rows are the columns' values, and the decimal mark used.
+    """
+    block = np.empty((len(columns), len(columns[0])))
+    others = [i for i, cells in enumerate(columns) if not _read_plain(cells, block[i])]
+    wordy = {i for i in others if _is_all_words(columns[i])}
+    spelt = {i: _numeric_cells(columns[i]) for i in others if i not in wordy}
+    texts = {
+        i: spelt[i][1] if i in spelt else cells
+        for i, cells in enumerate(columns)
+        if _is_text(cells) and i not in wordy
+    }
     if decimal is None:
-        has_commas = any(matches(cells, ",").any() for _, cells in spelt.values())
-        decimal = "."
-        if has_commas or separator == ";":
-            texts = [spelt[i][1] if i in spelt else c for i, c in enumerate(columns) if _is_text(c)]
-            decimal = _decimal_mark(texts, separator)
+        is_in_doubt = separator == ";" or any(anywhere(cells, ",") for _, cells in spelt.values())
+        decimal = _decimal_mark(list(texts.values()), separator) if is_in_doubt else "."
     parsed = []
-    for i, (cells, values) in enumerate(zip(columns, plain, strict=True)):
-        if values is None or (decimal == "," and _is_text(cells)):
-            parsed.append(_parse(cells, *(spelt.get(i) or _numeric_cells(cells)), decimal))
-        else:
-            parsed.append(Column(cells, values, np.zeros(len(values), dtype=bool)))
-    return parsed, decimal
+    for i, cells in enumerate(columns):
+        is_text = np.zeros(len(cells), dtype=bool)
+        if i in wordy:
+            block[i], is_text = np.nan, _mask(cells.is_valid())
+        elif i in spelt or (decimal == "," and i in texts and anywhere(cells, r"\.")):
+            block[i], is_text = _parse(cells, *(spelt.get(i) or _numeric_cells(cells)), decimal)
+        parsed.append(Column(cells, block[i], is_text))
+    return parsed, block, decimal
+
+
+def _is_all_words(cells: pa.Array) -> bool:
+    """Whether a long column shows nothing but words at 2,000 places along it."""
+    if len(cells) < 20_000:
+        return False
+    places = np.random.default_rng(0).integers(len(cells), size=2000)
+    sample = cells.take(np.r_[0, np.sort(places), len(cells) - 1])
+    rows, text = _numeric_cells(sample)
+    return all(_parse(sample, rows, text, mark)[1].all() for mark in ".,")
 
 
 def _is_text(cells: pa.Array) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 
 
-def _plain_numbers(cells: pa.Array) -> NDArray[np.float64] | None:
-    """The quick path: every cell is empty or is a number as programs write it."""
-    try:
-        # A cast that fails does so slowly, for every cell, so try a few first.
-        cells[:64].cast(pa.float64(), safe=False)
-        return np.asarray(cells.cast(pa.float64(), safe=False), dtype=np.float64)
-    except pa.ArrowInvalid:
-        return None
+def _read_plain(cells: pa.Array, values: NDArray[np.float64]) -> bool:
+    """Fill `values`, if every cell is empty or is a number as programs write it."""
+    if cells.type != pa.float64():
+        try:
+            # A cast that fails does so slowly, for every cell, so try a few first.
+            cells[:64].cast(pa.float64(), safe=False)
+            cells = cells.cast(pa.float64(), safe=False)
+        except pa.ArrowInvalid:
+            return False
+    chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in getattr(cells, "chunks", [cells])]
+    np.concatenate(chunks or [[]], out=values)
+    return True
 
 
 def _numeric_cells(cells: pa.Array) -> tuple[NDArray[np.intp], pa.Array]:
@@ -157,7 +187,10 @@ def _decimal_mark(columns: Sequence[pa.Array], separator: str | None) -> str:
     return "," if votes[","] > votes["."] else "."
 
 
-def _parse(cells: pa.Array, rows: NDArray[np.intp], text: pa.Array, decimal: str) -> Column:
+def _parse(
+    cells: pa.Array, rows: NDArray[np.intp], text: pa.Array, decimal: str
+) -> tuple[NDArray[np.float64], Mask]:
+    """The cells' values, and which cells are text."""
     values = np.full(len(cells), np.nan)
     valid = matches(text, _SPELLINGS[decimal])
     values[rows[valid]] = _spelt_values(text.filter(pa.array(valid)), decimal)
@@ -171,14 +204,14 @@ def _parse(cells: pa.Array, rows: NDArray[np.intp], text: pa.Array, decimal: str
         present[:] = False
     is_text = np.zeros(len(cells), dtype=bool)
     is_text[rest[present]] = True
-    return Column(cells, values, is_text)
+    return values, is_text
 
 
 def _spelt_values(text: pa.Array, decimal: str) -> NDArray[np.float64]:
     """The values of cells that are known to be numbers."""
     bare = pc.replace_substring(text, "," if decimal == "." else ".", "")
     bare = pc.replace_substring(bare, ",", ".")
-    if (values := _plain_numbers(bare)) is not None:
+    if _read_plain(bare, values := np.empty(len(bare))):
         return values
     negative = matches(bare, rf"^(\(|{_CURRENCY}?-)|-$")
     # An exponent, not a division, so that 7% is the float that 0.07 is.

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from spanwood.io import _vocabulary as words
 from spanwood.io._cells import Cells
@@ -111,8 +112,8 @@ def _kind(cells: Cells, title: str, is_first: bool) -> str:
         return "remarks"
     if words.DATE.fullmatch(heading):
         return "date"
-    n_text = int(column.is_text.sum())
-    n_numbers = len(column.values) - int(np.isnan(column.values).sum())
+    n_text = np.count_nonzero(column.is_text)
+    n_numbers = len(column.values) - np.count_nonzero(np.isnan(column.values))
     if n_text + n_numbers == 0:
         return "empty"
     if words.IDENTIFIER.fullmatch(heading) and _is_whole(column):
@@ -121,14 +122,19 @@ def _kind(cells: Cells, title: str, is_first: bool) -> str:
         return "text"
     if n_numbers >= n_text:
         return "identifier" if _numbers_rows(cells, title, is_first) else "numbers"
-    quantities = matches(column.text()[:1000], QUANTITY)
+    quantities = matches(pc.utf8_trim_whitespace(column.cells[:1000]), QUANTITY)
     return (
         "mixed" if n_numbers or 2 * quantities.sum() >= column.is_text[:1000].sum() > 0 else "text"
     )
 
 
 def _is_whole(column: Column) -> bool:
-    return np.array_equal(column.values, np.rint(column.values), equal_nan=True)
+    parts = column.values[:100], column.values
+    return not any((np.abs(part - np.rint(part)) > 0).any() for part in map(_finite, parts))
+
+
+def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return values[np.isfinite(values)]
 
 
 def _distinct(column: Column) -> int:

@@ -32,11 +32,14 @@ def read_grid(
     sheet: str | int | None,
     encoding: str | None,
     separator: str | None,
+    decimal: str | None,
     skip_rows: int,
 ) -> Grid:
     """Read the cells of any supported format; each reader is imported only when needed."""
     if separator is not None and len(separator) != 1:
         raise TableError(f"`separator` must be one character, not {separator!r}")
+    if decimal not in (None, ".", ","):
+        raise TableError(f"`decimal` must be '.' or ',', not {decimal!r}")
     if skip_rows < 0:
         raise TableError(f"`skip_rows` cannot be negative, but is {skip_rows}")
     data = _content(source)
@@ -64,7 +67,14 @@ def read_grid(
         return _binary.read_parquet(data)
     from spanwood.io._text import read_text
 
-    return read_text(data, find_layout, encoding=encoding, separator=separator, skip_rows=skip_rows)
+    return read_text(
+        data,
+        find_layout,
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        skip_rows=skip_rows,
+    )
 
 
 def _content(source: Source) -> bytes | str:

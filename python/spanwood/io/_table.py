@@ -152,6 +152,7 @@ def load_table(
             sheet=sheet,
             encoding=encoding,
             separator=separator,
+            decimal=decimal,
             skip_rows=skip_rows,
         )
         cells = parse_cells(grid, decimal)
@@ -196,7 +197,7 @@ def _values(
     cells: Cells, roles: Roles, allow_missing: bool, is_spaced: bool
 ) -> NDArray[np.float64]:
     """The features as an array; the first cell that is not a finite number is an error."""
-    values = np.stack([cells.columns[title].values for title in roles.features]).T
+    values = cells.values(roles.features)
     faulty = ~np.isfinite(values)
     if allow_missing and faulty.any():
         for j, title in enumerate(roles.features):
@@ -210,6 +211,8 @@ def _values(
         if roles.names is not None and (name := cells.columns[roles.names].cell(row)):
             where = f"row {shorten(name)} ({where})"
         fault = _describe_fault(cells, title, row, is_spaced)
+        if abs(len(values) - len(cells.columns)) <= 2 and 4 * faulty.sum() > faulty.size > 8:
+            fault += "; for a triangular matrix, use `read_matrix`"
         raise TableError(f"{where}, column {shorten(title)}{others}: {fault}")
     return values
 
@@ -221,7 +224,7 @@ def _describe_fault(cells: Cells, title: str, row: int, is_spaced: bool) -> str:
         return "the whole column is missing; leave it out with `drop`"
     if column.is_missing[row]:
         if is_spaced and not cell:
-            return "the row is too short, so a cell is missing; for a triangular file see `matrix`"
+            return "the row is too short, so a cell is missing"
         return (
             f"the value is missing{f' ({cell})' if cell else ''}; "
             "fill it in, or set `missing` to drop, mean or median"

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import chardet
-import pyarrow as pa
-import pyarrow.csv
 
-from spanwood.io._errors import TableError, parsing, shorten
-from spanwood.io._grid import HEAD_ROWS, FindLayout, Grid, Rows, columns_of, head_length
+from spanwood.io._errors import TableError, shorten
+from spanwood.io._grid import HEAD_ROWS, FindLayout, Grid, Rows, head_length
 from spanwood.io._numbers import is_number
+from spanwood.io._rows import Dialect, plain_columns, single_spaced, split_rows
 
+_BLOCK = 1 << 16
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"),
     *("gb18030", "big5", "cp932", "cp949", "cp1252", "cp1251"),
@@ -23,6 +24,7 @@ _ENCODINGS = (
 # In order of trust: a comma may be a decimal mark, and a space part of a name.
 _SEPARATORS = ("\t", ";", "|", ",", "，", " ")
 _JOINED_NUMBERS = re.compile(r"[-+.\d]+([ \t]+[-+.\deE]+)+")
+_ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:[ \t\r]*(?:%.*)?\n){0,5000}[ \t]*@relation")
 _ATTRIBUTE = re.compile(r"""(?im)^[ \t]*@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(\S+)""")
 
 
@@ -32,91 +34,116 @@ def read_text(
     *,
     encoding: str | None,
     separator: str | None,
+    decimal: str | None,
     skip_rows: int,
 ) -> Grid:
     """The grid of a text file."""
-    data, encoding = _as_utf8(data, encoding)
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if re.match(rb"(?i)(?:[ \t]*(?:%.*)?\n){0,5000}[ \t]*@relation", data):
-        grid = _arff(data)
-    else:
-        grid = _delimited(data, find_layout, separator, skip_rows)
+    encoding = encoding or _detect_encoding(data)
+    try:
+        if codecs.lookup(encoding).name not in ("ascii", "utf-8", "utf-8-sig"):
+            data = data.decode(encoding).encode()
+        if re.search(rb"\r[^\n]", data[:_BLOCK]):
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if _ARFF.match(data):
+            grid = _arff(data)
+        else:
+            grid = _delimited(data, find_layout, separator, decimal, skip_rows)
+    except (UnicodeError, LookupError) as error:
+        raise TableError(f"{error}; name its encoding with `encoding`") from None
     grid.details["encoding"] = encoding
     return grid
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    if encoding is None:
-        # Numbers say nothing about the encoding, and would crowd out the few words that do.
-        words = data.translate(None, b"0123456789.,") or data
-        found = chardet.detect(words, max_bytes=len(words), include_encodings=_ENCODINGS)
-        encoding = found["encoding"]
-    if encoding is None:
+def _detect_encoding(data: bytes) -> str:
+    """Ask the detector about the part that tells: the first words that are not ASCII."""
+    blocks = range(0, len(data), _BLOCK)
+    start = next((i for i in blocks if not data[i : i + _BLOCK].isascii()), 0)
+    words = data[start : start + 16 * _BLOCK].translate(None, b"0123456789.,") or b" "
+    limit = len(words) if start + 16 * _BLOCK >= len(data) else min(len(words) - 1, _BLOCK)
+    found = chardet.detect(words, max_bytes=max(limit, 1), include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
         raise TableError(
             "it is not a table in any known format; if it is text, give its `encoding`"
         )
-    try:
-        return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
-    except (UnicodeError, LookupError) as error:
-        raise TableError(f"{error}; name its encoding with `encoding`") from None
+    return found["encoding"]
 
 
-def _delimited(data: bytes, find_layout: FindLayout, separator: str | None, skip: int) -> Grid:
-    if declared := re.match(rb'"?sep=(.)"?\n', data):
+def _delimited(
+    data: bytes, find_layout: FindLayout, separator: str | None, decimal: str | None, skip: int
+) -> Grid:
+    if declared := re.match(rb'(?:\xef\xbb\xbf)?"?sep=(.)"?\r?\n', data):
         separator, skip = separator or declared[1].decode(), max(skip, 1)
-    if skip:
-        data = b"".join(data.split(b"\n", skip)[skip:])
-    separator = separator or _find_separator(data)
+    separator = separator or _find_separator(_lines(data, skip))
     if separator == " ":
-        data = _single_spaced(data)
+        data = single_spaced(data.removeprefix(codecs.BOM_UTF8))
     elif not separator.isascii():
         data, separator = data.replace(separator.encode(), b"\t"), "\t"
 
-    head, ends = _head(data, separator)
+    head, offsets = _head(_lines(data, skip), separator)
     layout = find_layout(head)
-    body = data[ends[layout.start] :]
-    first_line = skip + data.count(b"\n", 0, ends[layout.start]) + 1
-    lengths = [len(row) for row in head[layout.start :] if any(row)]
-    columns = _body(body, separator, max(lengths, default=1), '"', first_line)
-
+    start = offsets[layout.start]
+    first_line = data.count(b"\n", 0, start) + 1
+    sample = [row for row in head[layout.start :] if any(row)]
+    dialect = Dialect(separator, max(map(len, sample), default=1))
+    if len(data) > _BLOCK and (decimal := decimal or _evident_decimal(sample, separator)):
+        dialect = replace(dialect, decimal=decimal, plain=plain_columns(sample[:50], decimal))
+    columns = split_rows(data, start, dialect, first_line)
     header = layout.header
-    # R and pandas can leave the row names without a heading.
-    if header and set(lengths) == {len(header) + 1} and all(header):
-        names = [row[0] for row in head[layout.start :] if any(row)]
-        last = [row[-1] for row in head[layout.start :] if any(row)]
-        labelled = names[:3] == ["1", "2", "3"] or not any(map(is_number, names))
-        if labelled and any(last):
-            header = ["", *header]
-    return Grid(header, columns, first_line, separator)
+    if header and _lacks_corner(header, sample):
+        header = ["", *header]
+    return Grid(header, columns, first_line, separator, decimal)
 
 
-def _single_spaced(data: bytes) -> bytes:
-    data = data.replace(b"\t", b" ").replace("\u3000".encode(), b" ")
-    while b"  " in data:
-        data = data.replace(b"  ", b" ")
-    return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+def _lacks_corner(header: list[str], rows: Rows) -> bool:
+    """R and pandas can leave the row names without a heading."""
+    if set(map(len, rows)) != {len(header) + 1} or not all(header):
+        return False
+    names = [row[0] for row in rows]
+    is_labelled = names[:3] == ["1", "2", "3"] or not any(map(is_number, names))
+    return is_labelled and any(row[-1] for row in rows)
 
 
-def _head(data: bytes, separator: str) -> tuple[Rows, list[int]]:
-    """The first rows, and the offset at which each starts (one more than there are rows)."""
+def _evident_decimal(rows: Rows, separator: str) -> str | None:
+    """The decimal mark, if the first rows leave no doubt."""
+    text = "\n".join(cell for row in rows for cell in row[:100])
+    marks = set(re.findall(r"(?m)^-?\d+([.,])(?:\d{1,2}|\d{4,})$", text))
+    if not marks and separator != ";" and "," not in text:
+        return "."
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _lines(data: bytes, skip: int) -> io.BytesIO:
+    """The file as a stream of lines, past any byte-order mark and the first `skip` lines."""
     stream = io.BytesIO(data)
+    stream.seek(3 * data.startswith(codecs.BOM_UTF8))
+    for _ in islice(stream, skip):
+        pass
+    return stream
+
+
+def _head(stream: io.BytesIO, separator: str) -> tuple[Rows, list[int]]:
+    """The first rows, and the offset at which each starts (one more than there are rows)."""
     rows: Rows = []
-    offsets = [0]
-    with parsing("delimited text"):
-        lines = (line.decode() for line in stream)
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+    offsets = [stream.tell()]
+    try:
+        for row in csv.reader(
+            map(bytes.decode, stream), delimiter=separator, skipinitialspace=True
+        ):
             rows.append([cell.strip() for cell in row])
             offsets.append(stream.tell())
             if len(rows) >= head_length(len(row)):
                 break
+    except csv.Error as error:
+        raise TableError(
+            f"row {len(rows) + 1} may have a quote that is not closed ({error})"
+        ) from None
     return rows, offsets
 
 
-def _find_separator(data: bytes) -> str:
+def _find_separator(stream: io.BytesIO) -> str:
     """The most trusted separator that sets numbers apart in most lines that have digits."""
-    lines = [line.decode() for line in islice(io.BytesIO(data), HEAD_ROWS)]
-    lines = [line[:2000] for line in lines if re.search(r"\d", line)][-40:]
+    lines = [line[:1000].decode(errors="ignore") for line in islice(stream, HEAD_ROWS)]
+    lines = [line.replace("\r", "") for line in lines if re.search(r"\d", line)][-20:]
     shares = {}
     for separator in _SEPARATORS:
         rows = [_split(line, separator) for line in lines]
@@ -139,58 +166,6 @@ def _split(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def _body(data: bytes, separator: str, width: int, quote: str, first_line: int) -> list[pa.Array]:
-    """Arrow reads rectangles quickly; rows of different lengths go through `csv`."""
-    quotes = data.count(quote.encode()) if quote.encode() in data else 0
-    is_padded = quotes > 0 and separator != " " and f"{separator} {quote}".encode() in data
-    if quotes % 2 == 0 and not is_padded:
-        try:
-            return _rectangle(data, separator, width, quote if quotes else None)
-        except pa.ArrowInvalid:
-            pass
-    return columns_of(list(_ragged_rows(data, separator, quote, quotes % 2 == 1, first_line)))
-
-
-def _rectangle(data: bytes, separator: str, width: int, quote: str | None) -> list[pa.Array]:
-    names = [str(j) for j in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.py_buffer(data),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 20, width << 13)),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            quote_char=quote or False,
-            newlines_in_values=quote is not None,
-            ignore_empty_lines=False,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.large_string()),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=False,
-        ),
-    )
-    return list(table.columns)
-
-
-def _ragged_rows(
-    data: bytes, separator: str, quote: str, strict: bool, first_line: int
-) -> Iterator[list[str]]:
-    reader = csv.reader(
-        io.StringIO(data.decode()),
-        delimiter=separator,
-        quotechar=quote,
-        skipinitialspace=True,
-        strict=strict,
-    )
-    line = first_line
-    try:
-        for row in reader:
-            yield row
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        raise TableError(f"line {line} has a quote that is not closed ({error})") from None
-
-
 def _arff(data: bytes) -> Grid:
     """An ARFF file is a list of attributes, then CSV."""
     marker = re.search(rb"(?im)^[ \t]*@data\b.*\n?", data)
@@ -205,14 +180,15 @@ def _arff(data: bytes) -> Grid:
         raise TableError(f"sparse ARFF rows such as {shorten(sample, 20)} are not read")
     separator = "," if "," in sample else " "
     if separator == " ":
-        body = _single_spaced(body)
+        body = single_spaced(body)
     first_line = data.count(b"\n", 0, marker.end()) + 1
-    quote = '"' if b'"' in body else "'"
+    dialect = Dialect(separator, len(attributes), '"' if b'"' in body else "'")
     return Grid(
         ["".join(names) for *names, _ in attributes],
-        _body(body, separator, len(attributes), quote, first_line),
+        split_rows(body, 0, dialect, first_line),
         first_line,
         separator,
+        ".",
         frozenset(
             j
             for j, (*_, kind) in enumerate(attributes)

@@ -34,9 +34,10 @@ LONGITUDE = _words(r"(.*[ _.-])?(lon|lng|long|longitude)([ _(（].*)?|.*经度.*
 
 # Rows that are not observations.
 UNITS = _words(r"units?|单位|量纲|[(\[（].*[)\]）]")
-SUMMARY = (
-    r"(?i)^((grand |sub-?)?totals?|sum|mean|average|合 *计|总 *计|小 *计|总和|平均值?|均值)[:：]?$"
+SUMMARY_WORDS = (
+    r"(?i:(grand |sub-?)?totals?|sum|mean|average|合 *计|总 *计|小 *计|总和|平均值?|均值)"
 )
+SUMMARY = f"^{SUMMARY_WORDS}[:：]?$"
 FOOTNOTE = _words(
     r"(#|%|\*|```|(data )?sources?\b|notes?\b|注|备注|说明|(数据|资料)?来源|单位[:：]|制表).*"
 )

@@ -58,7 +58,7 @@ def atomic(target: Target) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def _columns(table: pd.DataFrame) -> tuple[list[str], list[pd.Series[Any]]]:
+def table_columns(table: pd.DataFrame) -> tuple[list[str], list[pd.Series[Any]]]:
     """A table's headings and columns. An index that only counts from 0 is not among them."""
     headings = list(map(str, table.columns))
     columns = [table.iloc[:, j] for j in range(table.shape[1])]
@@ -90,7 +90,7 @@ def write_csv(table: pd.DataFrame, target: Target, *, separator: str = ",") -> N
     >>> file.getvalue().decode().split()
     ['name,cluster', "'=1+1,0"]
     """
-    headings, columns = _columns(table)
+    headings, columns = table_columns(table)
     arrays = [
         pa.array(column)
         if pd.api.types.is_numeric_dtype(column)
@@ -147,7 +147,7 @@ def write_json(content: Mapping[str, Any], target: Target) -> None:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
-        headings, columns = _columns(value)
+        headings, columns = table_columns(value)
         keys = unique(heading or "name" for heading in headings)
         return [
             dict(zip(keys, row, strict=True)) for row in zip(*map(_plain, columns), strict=True)
@@ -209,7 +209,7 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], target: Target) -> None:
 
 def _write_sheet(sheet: Any, table: pd.DataFrame, heading_format: Any) -> None:
     """Cells are written by type, so no text is ever taken for a formula or a link."""
-    headings, columns = _columns(table)
+    headings, columns = table_columns(table)
     cells = [_plain(column) for column in columns]
     sheet.freeze_panes(1, 1)
     for j, heading in enumerate(headings):
