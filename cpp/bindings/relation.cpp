@@ -86,6 +86,21 @@ auto differences(const Array<double>& reference, const Table& table, const Conte
   return py::make_tuple(found.first, to_array(std::move(found.second)));
 }
 
+auto tree(const Formula& formula, const Table& points, const Array<Index>& point_of_row,
+          const Array<Index>& first_row, std::optional<double> p, const Context& context) {
+  const auto copy = [](std::span<const Index> all) {
+    return Buffer<Index>(all.begin(), all.end());
+  };
+  const RowMap map{copy(as_span(point_of_row)), copy(as_span(first_row))};
+  const auto norm = p ? std::optional(Norm{*p}) : std::nullopt;
+  return to_python(call(relation_tree, context, formula, points, std::cref(map), norm));
+}
+
+auto find(const Table& sorted, const Table& table, const Context& context) {
+  const Rows known = as_matrix(sorted), rows = as_matrix(table);
+  return to_array(compute(context, [&](Team& team) { return find_rows(known, rows, team); }));
+}
+
 const Topic topic([](py::module_& module) {
   module.def("relation_matrix", &matrix);
   module.def("relation_block", &block);
@@ -93,6 +108,8 @@ const Topic topic([](py::module_& module) {
   module.def("most_related", &strongest);
   module.def("relation_range", &range);
   module.def("relation_within_classes", &within);
+  module.def("relation_tree", &tree);
+  module.def("find_rows", &find);
   module.def("difference_range", &differences);
 });
 

@@ -10,8 +10,13 @@ from spanwood._runtime import instruction_set, progress
 from spanwood._validation import SpanwoodWarning
 
 if TYPE_CHECKING:
+    from spanwood import fuzzy as fuzzy
     from spanwood import grey as grey
+    from spanwood import thresholds as thresholds
     from spanwood import tree as tree
+    from spanwood.cluster._fuzzy import FuzzyClustering as FuzzyClustering
+    from spanwood.cluster._grey import GreyClustering as GreyClustering
+    from spanwood.cluster._single_linkage import SingleLinkage as SingleLinkage
     from spanwood.io import read_table as read_table
     from spanwood.tree import SpanningTree as SpanningTree
     from spanwood.tree import maximum_spanning_tree as maximum_spanning_tree
@@ -22,13 +27,18 @@ __version__ = "0.1.0"
 _SUBMODULES = [
     "cluster",
     "io",
+    "fuzzy",
     "grey",
+    "thresholds",
     "datasets",
     "metrics",
     "reference",
     "tree",
 ]
 _MODULE_OF = {
+    "FuzzyClustering": "cluster._fuzzy",
+    "GreyClustering": "cluster._grey",
+    "SingleLinkage": "cluster._single_linkage",
     "SpanningTree": "tree",
     "maximum_spanning_tree": "tree",
     "minimum_spanning_tree": "tree",

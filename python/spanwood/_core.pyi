@@ -10,6 +10,18 @@ def instruction_set() -> str: ...
 def thread_limit() -> int: ...
 def set_thread_limit(limit: int, /) -> None: ...
 
+# levels.cpp
+def silhouette_sums(
+    distances: Floats,
+    queries: object,
+    shares: Floats,
+    weights: Floats,
+    ends: object,
+    context: object,
+    /,
+) -> Floats: ...
+def merge_scatter(rows: Floats, ends: object, context: object, /) -> Floats: ...
+
 # relation.cpp
 _Formula = tuple[str, float, float, tuple[float, ...], bool]
 
@@ -27,6 +39,16 @@ def relation_range(formula: _Formula, rows: Floats, context: object, /) -> tuple
 def relation_within_classes(
     formula: _Formula, rows: Floats, weights: object, starts: object, context: object, /
 ) -> Floats: ...
+def relation_tree(
+    formula: _Formula,
+    points: Floats,
+    point_of_row: Indices,
+    first_row: Indices,
+    p: float | None,
+    context: object,
+    /,
+) -> _Tree: ...
+def find_rows(sorted_rows: Floats, rows: Floats, context: object, /) -> Indices: ...
 def difference_range(
     reference: Floats, rows: Floats, context: object, /
 ) -> tuple[float, Floats]: ...

@@ -6,9 +6,9 @@ from spanwood import _core
 from spanwood._runtime import context
 from spanwood._types import Floats, Indices
 from spanwood._validation import require_memory
+from spanwood.tree._tree import SIMILARITY_TOLERANCE
 
-# Similarities that differ by no more than this are equal.
-TOLERANCE = 1e-12
+TOLERANCE = SIMILARITY_TOLERANCE
 
 
 class Relation(NamedTuple):

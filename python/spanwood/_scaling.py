@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spanwood._types import Floats
 
@@ -70,6 +71,11 @@ def extremes(table: Floats, axis: int = 0) -> tuple[Floats, Floats]:
     if table.shape[1] <= 8 and len(table) > 256:
         table = np.asfortranarray(table)  # NumPy reduces short rows slowly
     return table.min(axis, keepdims=True), table.max(axis, keepdims=True)
+
+
+def is_constant(least: Floats, most: Floats, noise: Floats | float = 0.0) -> NDArray[np.bool_]:
+    """Whether these extremes differ only by rounding."""
+    return most / 2 - least / 2 <= np.maximum(noise, ROUNDING * np.maximum(most, -least)) / 2
 
 
 def require_finite(values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -64,8 +65,14 @@ Buffer<double> relation_within_classes(const Relation& relation, Rows rows,
                                        std::span<const double> weights,
                                        std::span<const Index> starts, Team& team);
 
-// The maximum spanning tree of all pairs, in linear memory.
-Tree relation_tree(const Relation& relation, Rows rows, Team& team);
+// The maximum spanning tree of the rows that `map` describes, in linear memory, from their
+// distinct `points`. Equal rows are joined first, at 1. A `norm` promises that the relation has
+// the spanning tree of that distance, which spares trying all pairs.
+Tree relation_tree(const Relation& relation, Rows points, const RowMap& map,
+                   std::optional<Norm> norm, Team& team);
+
+// Where each row stands among `sorted` rows, which are in lexicographic order; else kNoIndex.
+Buffer<Index> find_rows(Rows sorted, Rows rows, Team& team);
 
 // The least |row - reference| of any cell, then the greatest of each column.
 std::pair<double, std::vector<double>> difference_range(std::span<const double> reference,

@@ -1,0 +1,70 @@
+"""What the estimators that cut a tree at one level share."""
+
+from typing import Any
+
+from sklearn.utils.validation import check_is_fitted
+
+from spanwood._types import Floats
+from spanwood._validation import check_n_clusters, check_number, check_option
+from spanwood.cluster._base import Clusterer
+from spanwood.thresholds._evidence import Evidence
+from spanwood.thresholds._levels import RULES, Levels
+
+
+class LevelClusterer(Clusterer):
+    """Cuts at a number of clusters, at a threshold, or where a rule chooses."""
+
+    n_clusters: int | None
+    threshold: float | None
+    rule: str
+    n_jobs: int | None
+
+    def _check_cut(self, n_rows: int) -> None:
+        """Refuse a bad request before the tree is built."""
+        check_option("rule", self.rule, RULES)
+        if self.n_clusters is not None and self.threshold is not None:
+            raise ValueError("give n_clusters or threshold, not both")
+        if self.n_clusters is not None:
+            check_n_clusters(self.n_clusters, n_rows)
+        if self.threshold is not None:
+            check_number("threshold", self.threshold)
+
+    def _cut(self, evidence: Evidence) -> None:
+        tree, threshold, levels = evidence.tree, self.threshold, None
+        if self.n_clusters is not None:
+            labels = tree.cut(n_clusters=self.n_clusters)
+            merges = tree.n_vertices - self.n_clusters
+            threshold = tree.weights[merges - 1] if merges else float(tree.maximum)
+        else:
+            if threshold is None:
+                levels = Levels(evidence, self.n_jobs)
+                threshold = levels.threshold[levels.choose(self.rule)]
+            labels = tree.cut(threshold=threshold)
+        self._evidence, self._levels = evidence, levels
+        self.tree_, self.threshold_ = tree, float(threshold)
+        self.labels_, self.n_clusters_ = labels, int(labels.max()) + 1
+
+    def levels(self, members: bool | None = None) -> Any:
+        """List the tree's levels with their scores, as :func:`spanwood.thresholds.levels` does.
+
+        Parameters
+        ----------
+        members : bool, optional
+            Whether to write out each level's classes; by default, up to 200 rows.
+
+        Returns
+        -------
+        DataFrame
+        """
+        check_is_fitted(self, "labels_")
+        if self._levels is None:
+            self._levels = Levels(self._evidence, self.n_jobs)
+        return self._levels.table(members)
+
+    def linkage(self) -> Floats:
+        """Give the hierarchy in SciPy's format, for ``dendrogram``, ``fcluster`` and ``cophenet``.
+
+        A similarity r stands at the height 1 - r.
+        """
+        check_is_fitted(self, "labels_")
+        return self.tree_.linkage()

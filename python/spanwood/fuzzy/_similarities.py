@@ -1,0 +1,184 @@
+"""The fuzzy similarities, each as coordinates and a relation of the core."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from spanwood import _core
+from spanwood._measure import Measure
+from spanwood._relation import TOLERANCE, Relation
+from spanwood._runtime import context
+from spanwood._scaling import ROUNDING, Scaling, extremes, fit_scaling, is_constant, require_finite
+from spanwood._types import Floats
+from spanwood._validation import name_row
+from spanwood.fuzzy._columns import ColumnScaler
+from spanwood.tree._embedding import EMBEDDINGS
+
+MINKOWSKI = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
+
+
+class Similarity(Measure):
+    """A fuzzy similarity between the rows of a table."""
+
+    shifted = False  # whether r became (r + 1) / 2
+    c: float | None = None
+
+    def __init__(self, name: str, scaler: ColumnScaler) -> None:
+        self.name, self.scaler = name, scaler
+
+    def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        """Settle the relation, and return the rows' coordinates."""
+        self.relation = Relation(self.name)
+        return self.embed(scaled, source)
+
+    def scale(self, points: Floats, source: object) -> Floats:
+        return self.scaler.apply(points, source)
+
+    def embed(self, scaled: Floats, source: object) -> Floats:
+        return scaled
+
+
+class _InOwnUnit(Similarity):
+    """Coordinates divided by a power of two, which is exact, where squares might overflow."""
+
+    unit = 1.0
+
+    def _fit_unit(self, size: float) -> None:
+        if size and not 1e-30 < size < 1e30:
+            self.unit = math.ldexp(0.5, math.frexp(size)[1])
+
+    def embed(self, scaled: Floats, source: object) -> Floats:
+        return scaled if self.unit == 1 else Scaling(0.0, self.unit, 0.0).apply(scaled)
+
+
+class Distance(_InOwnUnit):
+    """1 - c d."""
+
+    def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        self.search = MINKOWSKI[self.name]
+        least, most = extremes(scaled)
+        with np.errstate(over="ignore"):
+            sides = require_finite(most - least)
+        self._fit_unit(sides.max())
+        coordinates = self.embed(scaled, source)
+        distance = Relation(self.name, clamped=False)
+        diameter = distance.block(sides / self.unit, np.zeros_like(sides), 1).item()
+        if self.c is None:
+            self.c = 0.0 if is_constant(least, most).all() else 1 / diameter / self.unit
+        elif diameter > (limit := (1 + TOLERANCE) / self.c / self.unit) and _any_pair_beyond(
+            limit, distance, coordinates, n_jobs
+        ):
+            raise ValueError(
+                f"c={self.c:g} makes some similarities 1 - c·d negative; leave c out, or give one "
+                f"below {1 / diameter / self.unit:.6g}"
+            )
+        self.relation = Relation(self.name, 1.0, -self.c * self.unit)
+        return coordinates
+
+
+class ExpManhattan(Similarity):
+    search = 1.0
+
+
+class Reciprocal(Similarity):
+    search = 1.0
+
+    def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        lengths = _core.point_tree(scaled, 1.0, 1, "auto", context(n_jobs))[3]
+        least, most = extremes(scaled)
+        noise = np.maximum(self.scaler.noise, ROUNDING * np.maximum(most, -least))
+        # Rows that differ only by rounding would make M, and so every other similarity, vanish.
+        real = lengths[lengths > noise[most > least].sum()]
+        self.relation = Relation("reciprocal", 0.0, real[0] if len(real) else math.inf)
+        return scaled
+
+
+class Exponential(Similarity):
+    def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        scores = fit_scaling(scaled, "zscore", 0)
+        # exp(-3/4 d²) is the core's 2^(-d²) in this unit.
+        self.scores = scores._replace(divisor=scores.divisor * math.sqrt(math.log(2) / 0.75))
+        return super().fit(scaled, source, n_jobs)
+
+    def embed(self, scaled: Floats, source: object) -> Floats:
+        return self.scores.apply(scaled)
+
+
+class Angle(Similarity):
+    """The cosine of unit vectors is 1 - d² / 2, so they are searched as Euclidean points."""
+
+    search = 2.0
+
+    def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        directions = self.embed(scaled, source)
+        right_angle, chord = math.sqrt(2 + 2 * TOLERANCE), Relation("euclidean", clamped=False)
+        if directions.min() < 0:
+            self.shifted = _any_pair_beyond(right_angle, chord, directions, n_jobs)
+        self.relation = Relation("squared", 1.0, -0.25 if self.shifted else -0.5)
+        return directions
+
+    def embed(self, scaled: Floats, source: object) -> Floats:
+        if self.name == "cosine":
+            self._refuse((np.abs(scaled) <= self.scaler.noise).all(1), "zero", source)
+            return EMBEDDINGS["cosine"].place(scaled, source)
+        least, most = extremes(scaled, 1)
+        self._refuse(is_constant(least, most, np.max(self.scaler.noise)), "constant", source)
+        rows = EMBEDDINGS["correlation"].place(scaled, source)
+        return np.abs(rows) if self.name == "abs_correlation" else rows
+
+    def _refuse(self, is_bad: Any, fault: str, source: object) -> None:
+        if is_bad.any():
+            row = name_row(source, int(is_bad.argmax()))
+            raise ValueError(
+                f"similarity={self.name!r} is undefined for {row}, which is {fault} in the "
+                f"{len(self.scaler.kept)} feature(s) compared, after scale={self.scaler.method!r}"
+            )
+
+
+class _Product(_InOwnUnit):
+    """A formula that may not give equal rows 1 by itself."""
+
+    def matrix(self, coordinates: Floats, n_jobs: int | None) -> Floats:
+        matrix = super().matrix(coordinates, n_jobs)
+        point_of_row, _ = _core.distinct_rows(coordinates, context(n_jobs))
+        for row in np.flatnonzero(np.bincount(point_of_row)[point_of_row] > 1):
+            matrix[row, point_of_row == point_of_row[row]] = 1
+        return matrix
+
+
+class Dot(_Product):
+    def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        self._fit_unit(np.abs(scaled).max())
+        coordinates = self.embed(scaled, source)
+        products = Relation("dot", clamped=False)
+        least, most = _core.relation_range(products, coordinates, context(n_jobs))
+        largest = max(most, -least, 0.0) or 1.0
+        self.shifted = least < -TOLERANCE * largest
+        offset = 0.5 if self.shifted else 0.0
+        self.relation = Relation("dot", offset, (1 - offset) / largest)
+        return coordinates
+
+
+class Overlap(_Product):
+    def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        self._fit_unit(np.abs(scaled).max())
+        return super().fit(scaled, source, n_jobs)
+
+    def embed(self, scaled: Floats, source: object) -> Floats:
+        need = (
+            f"Negative values in data: similarity={self.name!r} needs none after "
+            f"scale={self.scaler.method!r} (scale='interval' ensures that)"
+        )
+        self.scaler.refuse(scaled < 0, source, need)
+        rows = super().embed(scaled, source)
+        return np.sqrt(rows) if self.name == "geometric_min" else rows
+
+
+def _any_pair_beyond(limit: float, distance: Relation, rows: Floats, n_jobs: int | None) -> bool:
+    """Whether two rows are farther apart than the limit; it seldom has to try many pairs."""
+    radii = distance.block(rows.mean(0, keepdims=True), rows, n_jobs)[0]
+    if distance.block(rows[[radii.argmax()]], rows, n_jobs).max() > limit:
+        return True
+    outer = rows[radii + radii.max() > limit * (1 - 1e-9)]
+    return _core.relation_range(distance, outer, context(n_jobs))[1] > limit

@@ -1,0 +1,86 @@
+"""What the scores of a tree's levels are computed from."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from spanwood import _core
+from spanwood._runtime import context
+from spanwood._types import Floats, Indices, Integers
+from spanwood._validation import as_points
+from spanwood.tree import SpanningTree
+from spanwood.tree._base import Space
+from spanwood.tree._given import FunctionSpace, MatrixSpace
+from spanwood.tree._points import PointSpace
+
+# Gives the dissimilarities from some places in a list of rows to that whole list.
+Block: TypeAlias = Callable[[Integers], Floats]
+
+
+class Evidence:
+    """A tree, and whatever is known of its rows. This base knows only the tree."""
+
+    # The work of one dissimilarity, in columns; infinite where Python computes it.
+    pair_cost: float = 1
+
+    def __init__(self, tree: SpanningTree) -> None:
+        self.tree = tree
+
+    def dissimilarities(self, rows: Integers) -> Block | None:
+        """Distances, or 1 - r, among these rows."""
+        return None
+
+    def data(self) -> Floats | None:
+        """The table on which the F statistic is taken."""
+        return None
+
+    def canonical_rows(self, n_jobs: int | None) -> Integers:
+        """The rows in an order that shuffling cannot change; equal rows may stand in for others."""
+        return np.arange(self.tree.n_vertices)
+
+
+class GivenSimilarities(Evidence):
+    def __init__(self, tree: SpanningTree, matrix: Floats) -> None:
+        super().__init__(tree)
+        self.matrix = matrix
+
+    def dissimilarities(self, rows: Integers) -> Block:
+        return lambda places: 1 - self.matrix[np.ix_(rows[places], rows)]
+
+
+class GivenDistances(Evidence):
+    """Rows under a metric. A given matrix is only borrowed, until `release`."""
+
+    def __init__(self, tree: SpanningTree, space: Space, X: Any) -> None:
+        super().__init__(tree)
+        self.space = space if isinstance(space, MatrixSpace) else space.detached()
+        self._has_matrix = isinstance(space, MatrixSpace)
+        self._rows: Floats | None = None
+        if isinstance(self.space, PointSpace):
+            self._rows, self.pair_cost = self.space.points, 4 * self.space.points.shape[1]
+        elif isinstance(space, FunctionSpace):
+            self._rows, self.pair_cost = as_points(X).copy(), np.inf
+
+    def release(self) -> None:
+        if self._has_matrix:
+            self.space, self._has_matrix = self.space.detached(), False
+
+    def dissimilarities(self, rows: Integers) -> Block | None:
+        if self._rows is None and not self._has_matrix:
+            return None
+        return lambda places: self.space.distances(rows[places], rows)
+
+    def data(self) -> Floats | None:
+        return self._rows
+
+    def canonical_rows(self, n_jobs: int | None) -> Integers:
+        if self._rows is None:
+            return super().canonical_rows(n_jobs)
+        return sorted_rows(*_core.distinct_rows(self._rows, context(n_jobs)))
+
+
+def sorted_rows(point_of_row: Indices, first_row: Indices) -> Integers:
+    """The rows in lexicographic order, with each repeat given as its first occurrence."""
+    rows = first_row.astype(np.intp)
+    return rows if len(rows) == len(point_of_row) else rows.repeat(np.bincount(point_of_row))
