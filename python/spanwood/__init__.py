@@ -12,10 +12,12 @@ from spanwood._validation import SpanwoodWarning
 if TYPE_CHECKING:
     from spanwood import fuzzy as fuzzy
     from spanwood import grey as grey
+    from spanwood import metrics as metrics
     from spanwood import thresholds as thresholds
     from spanwood import tree as tree
     from spanwood.cluster._fuzzy import FuzzyClustering as FuzzyClustering
     from spanwood.cluster._grey import GreyClustering as GreyClustering
+    from spanwood.cluster._grey_spectral import GreySpectralClustering as GreySpectralClustering
     from spanwood.cluster._single_linkage import SingleLinkage as SingleLinkage
     from spanwood.io import read_table as read_table
     from spanwood.tree import SpanningTree as SpanningTree
@@ -39,6 +41,7 @@ _MODULE_OF = {
     "FuzzyClustering": "cluster._fuzzy",
     "GreyClustering": "cluster._grey",
     "SingleLinkage": "cluster._single_linkage",
+    "GreySpectralClustering": "cluster._grey_spectral",
     "SpanningTree": "tree",
     "maximum_spanning_tree": "tree",
     "minimum_spanning_tree": "tree",

@@ -1,0 +1,1 @@
+"""The stages of spectral clustering: rows become a graph, an embedding, and then clusters."""
