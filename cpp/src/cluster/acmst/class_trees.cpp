@@ -1,0 +1,76 @@
+#include "cluster/acmst/class_trees.hpp"
+
+namespace spanwood::acmst {
+
+ClassTrees::ClassTrees(const Sites& sites, Team& team)
+    : sites_(sites), pacer_(team), forest_(sites), sets_(sites, forest_), degree_(sites.size()) {}
+
+Index ClassTrees::join(Index a, Index b) {
+  ++joins_;
+  touched_.clear();
+  sets_.walk_pairs(
+      a, b, [this](Index x, Index y) { return least_weight(x, y); },
+      [this](const Node& x, const Node& y, double weight) {
+        return weight <= std::max(x.span, y.span) || weight <= forest_.bottleneck(x.any, y.any);
+      },
+      [this](const Node& x, const Node& y) { try_edges(x, y); });
+
+  const Index joined = sets_.unite(a, b);
+  toggled_.clear();
+  for (const Index site : touched_) {
+    if (sets_.is_leaf(site) == (degree_[site] == 1)) continue;
+    sets_.toggle_leaf(joined, site);
+    toggled_.push_back(site);
+  }
+  return joined;
+}
+
+std::vector<AcmstEdge> ClassTrees::take_edges() {
+  forest_.for_each_edge([this](const TreeEdge& edge) { record(edge, kNoIndex); });
+  return std::move(edges_);
+}
+
+double ClassTrees::least_weight(Index a, Index b) const {
+  const Node &x = sets_[a], &y = sets_[b];
+  const double apart =
+      std::max({0.0, x.least_density - y.most_density, y.least_density - x.most_density});
+  return safely_below(0.5 * least_log(sets_.squared_gap(a, b)) + least_similarity_cost(apart));
+}
+
+double ClassTrees::heaviest_useful(const Node& a, const Node& b) const {
+  return std::max({a.span, b.span, forest_.bottleneck(a.any, b.any)});
+}
+
+void ClassTrees::try_edges(const Node& a, const Node& b) {
+  pacer_.step();
+  double limit = heaviest_useful(a, b);
+  for_each_site(cell_of(a.any), a.members, [&](Index u) {
+    for_each_site(cell_of(b.any), b.members, [&](Index v) {
+      const double length = sites_.squared_distance(u, v);
+      const double apart = sites_.log_density[u] - sites_.log_density[v];
+      if (safely_below(0.5 * least_log(length) + least_similarity_cost(apart)) > limit) return;
+      const double weight = settled_log(0.5 * std::log(length) + similarity_cost(apart));
+      if (weight <= limit && try_edge({weight, settled(length), u, v, joins_})) {
+        limit = heaviest_useful(a, b);
+      }
+    });
+  });
+}
+
+bool ClassTrees::try_edge(const TreeEdge& edge) {
+  const std::optional<TreeEdge> dropped = forest_.insert(edge);
+  if (dropped && dropped->u == edge.u && dropped->v == edge.v) return false;
+  for (const Index site : {edge.u, edge.v}) ++degree_[site], touched_.push_back(site);
+  if (dropped) {
+    for (const Index site : {dropped->u, dropped->v}) --degree_[site], touched_.push_back(site);
+    if (dropped->born < joins_) record(*dropped, joins_);
+  }
+  return true;
+}
+
+void ClassTrees::record(const TreeEdge& edge, Index died) {
+  const Edge ends = Edge::between(sites_.point[edge.u], sites_.point[edge.v], 0);
+  edges_.push_back({ends.u, ends.v, edge.born, died});
+}
+
+}  // namespace spanwood::acmst

@@ -1,0 +1,105 @@
+#include "cluster/acmst/leaf_index.hpp"
+
+namespace spanwood::acmst {
+
+LeafIndex::LeafIndex(const Sites& sites, Team& team)
+    : sites_(sites),
+      pacer_(team),
+      first_cell_(std::bit_ceil(sites.cells())),
+      boxes_(2 * first_cell_ * sites.box_size(), 0.0),
+      owner_of_node_(2 * first_cell_, kNoIndex),
+      owner_(sites.size()),
+      leaves_in_(sites.cells()),
+      place_in_found_(sites.size(), kNoIndex) {
+  const auto box_of = [&](Index node) { return boxes_.data() + node * sites.box_size(); };
+  for (Index site = 0; site < sites.size(); ++site) {
+    double* const box = box_of(first_cell_ + cell_of(site));
+    site % kCellSize == 0 ? sites.start_box(box, site) : sites.widen_box(box, site);
+    set_owner(site, site);
+  }
+  refresh();
+  for (Index node = first_cell_ - 1; node > 0; --node) {
+    const Index last_child = 2 * node + (owner_of_node_[2 * node + 1] != kNoIndex);
+    sites.join_boxes(box_of(node), box(2 * node), box(last_child));
+  }
+}
+
+void LeafIndex::set_owner(Index site, Index owner) {
+  const Index cell = cell_of(site);
+  owner_[site] = owner;
+  leaves_in_[cell] = (leaves_in_[cell] & ~bit_of(site)) | (owner == kNoIndex ? 0 : bit_of(site));
+  if (changed_cells_.empty() || changed_cells_.back() != cell) changed_cells_.push_back(cell);
+}
+
+void LeafIndex::refresh() {
+  for (const Index cell : changed_cells_) {
+    Index owner = kNoIndex;
+    for_each_site(cell, leaves_in_[cell],
+                  [&](Index site) { owner = shared_owner(owner, owner_[site]); });
+    for (Index node = first_cell_ + cell; node > 0 && owner_of_node_[node] != owner; node /= 2) {
+      owner_of_node_[node] = owner;
+      owner = shared_owner(owner, owner_of_node_[node ^ 1]);
+    }
+  }
+  changed_cells_.clear();
+}
+
+std::span<const LeafIndex::Nearby> LeafIndex::search(std::span<const Index> leaves,
+                                                     double squared_reach,
+                                                     std::span<const double> densities,
+                                                     double least, double most) {
+  refresh();
+  for (const Nearby& nearby : found_) place_in_found_[nearby.owner] = kNoIndex;
+  found_.clear();
+  if (leaves.empty()) return found_;
+  query_ = {owner_[leaves[0]], squared_reach, densities, least, most, {}, {}};
+  while (!leaves.empty()) {
+    std::size_t count = 1;
+    sites_.start_box(query_.box.data(), leaves[0]);
+    for (; count < leaves.size() && cell_of(leaves[count]) == cell_of(leaves[0]); ++count) {
+      sites_.widen_box(query_.box.data(), leaves[count]);
+    }
+    query_.leaves = leaves.first(count);
+    leaves = leaves.subspan(count);
+    // From the leaves' own cell outwards, so that the closest pairs turn up first.
+    Index node = first_cell_ + cell_of(query_.leaves[0]);
+    for (visit(node); node > 1; node /= 2) visit(node ^ 1);
+  }
+  return found_;
+}
+
+bool LeafIndex::is_wanted(Index owner, double squared_gap) const {
+  if (owner == kSeveral) return true;
+  const double density = query_.densities[owner];
+  if (density < query_.least || density > query_.most) return false;
+  const Index place = place_in_found_[owner];
+  return place == kNoIndex || squared_gap < found_[place].squared_gap;
+}
+
+void LeafIndex::visit(Index node) {
+  const Index owner = owner_of_node_[node];
+  if (owner == kNoIndex || owner == query_.owner) return;
+  const double gap = sites_.squared_gap(query_.box.data(), box(node));
+  if (gap > query_.squared_reach || !is_wanted(owner, gap)) return;
+  if (node >= first_cell_) return scan(node - first_cell_);
+  const bool left_first = sites_.squared_gap(query_.box.data(), box(2 * node)) <= gap;
+  visit(2 * node + !left_first);
+  visit(2 * node + left_first);
+}
+
+void LeafIndex::scan(Index cell) {
+  pacer_.step();
+  const bool is_long = sites_.dimensions > 4;
+  for_each_site(cell, leaves_in_[cell], [&](Index site) {
+    const Index owner = owner_[site];
+    if (owner == query_.owner || (is_long && !is_wanted(owner, 0))) return;
+    double gap = kInfinity;
+    for (const Index leaf : query_.leaves) gap = std::min(gap, sites_.squared_distance(leaf, site));
+    if (gap > query_.squared_reach || !is_wanted(owner, gap)) return;
+    Index& place = place_in_found_[owner];
+    if (place == kNoIndex) place = Index(found_.size()), found_.emplace_back();
+    found_[place] = {owner, gap};
+  });
+}
+
+}  // namespace spanwood::acmst

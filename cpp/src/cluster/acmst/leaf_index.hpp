@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "cluster/acmst/pacer.hpp"
+#include "cluster/acmst/sites.hpp"
+
+namespace spanwood::acmst {
+
+// The leaves of all classes in one k-d tree, which finds the classes near a class.
+class LeafIndex {
+ public:
+  struct Nearby {
+    Index owner;
+    double squared_gap;
+  };
+
+  // At first every site is a leaf, and its own class.
+  LeafIndex(const Sites& sites, Team& team);
+
+  // kNoIndex says that the site is no leaf.
+  void set_owner(Index site, Index owner);
+
+  // The other classes with a leaf within reach of `leaves`, which are one class's, in ascending
+  // order. Classes whose entry in `densities` lies outside [least, most] are passed over.
+  std::span<const Nearby> search(std::span<const Index> leaves, double squared_reach,
+                                 std::span<const double> densities, double least, double most);
+
+ private:
+  static constexpr Index kSeveral = kNoIndex - 1;
+
+  const double* box(Index node) const { return boxes_.data() + node * sites_.box_size(); }
+  static Index shared_owner(Index a, Index b) {
+    return a == b || b == kNoIndex ? a : a == kNoIndex ? b : kSeveral;
+  }
+  void refresh();
+  bool is_wanted(Index owner, double squared_gap) const;
+  void visit(Index node);
+  void scan(Index cell);
+
+  const Sites& sites_;
+  Pacer pacer_;
+  const Index first_cell_;  // node i has children 2i and 2i + 1, and cell c is first_cell_ + c
+  Buffer<double> boxes_;
+  std::vector<Index> owner_of_node_;  // of all its leaves, or kSeveral, or kNoIndex
+  std::vector<Index> owner_;
+  std::vector<Mask> leaves_in_;
+  std::vector<Index> changed_cells_;
+
+  struct Query {
+    Index owner;
+    double squared_reach;
+    std::span<const double> densities;
+    double least, most;
+    std::span<const Index> leaves;  // those of one cell at a time
+    std::array<double, 2 * kMaxBoxColumns> box;
+  } query_{};
+  std::vector<Nearby> found_;
+  std::vector<Index> place_in_found_;
+};
+
+}  // namespace spanwood::acmst

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <bit>
+#include <span>
+
+#include "cluster/acmst/formulas.hpp"
+#include "spanwood/density.hpp"
+
+namespace spanwood::acmst {
+
+// A cell is a run of kCellSize sites, and a Mask is a set of one cell's sites.
+inline constexpr Index kCellSize = 16;
+using Mask = std::uint32_t;
+
+inline Index cell_of(Index site) { return site / kCellSize; }
+inline Mask bit_of(Index site) { return Mask{1} << site % kCellSize; }
+
+template <class Visit>
+void for_each_site(Index cell, Mask mask, Visit&& visit) {
+  for (; mask != 0; mask &= mask - 1) visit(cell * kCellSize + Index(std::countr_zero(mask)));
+}
+
+// Boxes bound only this many of the widest columns: more would cost more than they prune.
+inline constexpr std::size_t kMaxBoxColumns = 16;
+
+// The points, rearranged so that every aligned run of 2^i cells is a node of a k-d tree.
+class Sites {
+ public:
+  // One site for each entry of `chosen`; `source` tells which.
+  Sites(const DistinctPoints& points, const Densities& densities, std::span<const Index> chosen,
+        Team& team);
+
+  Index size() const { return Index(point.size()); }
+  Index cells() const { return cell_of(size() - 1) + 1; }
+  const double* at(Index site) const { return coordinates_.data() + site * dimensions; }
+
+  double squared_distance(Index a, Index b) const {
+    const double *x = at(a), *y = at(b);
+    if (dimensions == 2) return (x[0] - y[0]) * (x[0] - y[0]) + (x[1] - y[1]) * (x[1] - y[1]);
+    return long_squared_distance(x, y);
+  }
+  double log_volume(double squared_radius) const {
+    return 0.5 * double(dimensions) * std::log(squared_radius);
+  }
+  // Of the ball that holds `expected` points at the given density; rounded up past any tie.
+  double squared_radius(double expected, double log_density) const {
+    return kBeyondTies * std::exp((std::log(expected) - log_density) * 2 / double(dimensions));
+  }
+  // Two sites as one number, which orders tied pairs.
+  std::uint64_t tie_break(Index a, Index b) const {
+    return Edge::between(point[a], point[b], 0).ends();
+  }
+
+  // A box is box_size() numbers: the low and the high end of each column in turn.
+  std::size_t box_size() const { return 2 * box_columns_; }
+  void start_box(double* box, Index site) const {
+    for (std::size_t c = 0; c < box_columns_; ++c) box[2 * c] = box[2 * c + 1] = at(site)[c];
+  }
+  void widen_box(double* box, Index site) const {
+    for (std::size_t c = 0; c < box_columns_; ++c) {
+      box[2 * c] = std::min(box[2 * c], at(site)[c]);
+      box[2 * c + 1] = std::max(box[2 * c + 1], at(site)[c]);
+    }
+  }
+  void join_boxes(double* box, const double* a, const double* b) const {
+    for (std::size_t c = 0; c < box_size(); c += 2) {
+      box[c] = std::min(a[c], b[c]);
+      box[c + 1] = std::max(a[c + 1], b[c + 1]);
+    }
+  }
+  double squared_gap(const double* a, const double* b) const {
+    const auto square = [&](std::size_t c) {
+      const double gap = std::max(a[c], b[c]) - std::min(a[c + 1], b[c + 1]);
+      return (gap + std::abs(gap)) * gap * 0.5;  // zero where they overlap, without a branch
+    };
+    if (box_columns_ == 2) return square(0) + square(2);
+    double sum = 0;
+    for (std::size_t c = 0; c < box_size(); c += 2) sum += square(c);
+    return sum;
+  }
+
+  const std::size_t dimensions;
+  Buffer<Index> source;
+  Buffer<Index> point;
+  Buffer<double> log_density;
+  Buffer<WideSum> density;
+
+ private:
+  double long_squared_distance(const double* x, const double* y) const;
+
+  const std::size_t box_columns_;
+  Buffer<double> coordinates_;
+};
+
+}  // namespace spanwood::acmst

@@ -1,0 +1,40 @@
+#include "spanwood/density.hpp"
+
+#include <utility>
+
+#include "density/rounding.hpp"
+
+namespace spanwood {
+
+std::size_t neighbors_for_density(const DistinctPoints& points, std::size_t m) {
+  require(m > 0, "n_neighbors must be at least 1");
+  // Without repeated rows, it does not matter which of two tied neighbours is counted.
+  constexpr std::size_t kRoomForTies = 8;
+  return std::min(m, points.size()) + (points.size() < points.rows() ? kRoomForTies : 0);
+}
+
+Densities point_densities(const DistinctPoints& points, const Neighbors& neighbors, std::size_t m,
+                          Team& team) {
+  const std::size_t n = points.size();
+  m = std::min(m, neighbors.k);
+  const Buffer<Index> counts = points.counts();
+  Densities result{Buffer<double>(n), Buffer<double>(n)};
+  const std::size_t grain = 1 + Team::kLightGrain / (1 + neighbors.k);
+  team.parallel_for(n, grain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    std::vector<std::pair<double, Index>> nearest(neighbors.k);
+    for (std::size_t x = begin; x < end; ++x) {
+      for (std::size_t i = 0; i < neighbors.k; ++i) {
+        nearest[i] = {settled(neighbors.distances_of(x)[i]), neighbors.of(x)[i]};
+      }
+      if (m < neighbors.k) std::sort(nearest.begin(), nearest.end());
+      double rows = counts[x];
+      for (std::size_t i = 0; i < m; ++i) rows += counts[nearest[i].second];
+      result.radius[x] = m > 0 ? neighbors.distances_of(x)[m - 1] : 1;
+      result.log_density[x] =
+          std::log(rows) - double(points.dimensions) * std::log(result.radius[x]);
+    }
+  });
+  return result;
+}
+
+}  // namespace spanwood
