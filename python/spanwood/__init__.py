@@ -10,15 +10,19 @@ from spanwood._runtime import instruction_set, progress
 from spanwood._validation import SpanwoodWarning
 
 if TYPE_CHECKING:
+    from spanwood import datasets as datasets
     from spanwood import fuzzy as fuzzy
     from spanwood import grey as grey
     from spanwood import metrics as metrics
     from spanwood import thresholds as thresholds
     from spanwood import tree as tree
+    from spanwood.cluster._acmst import ACMST as ACMST
     from spanwood.cluster._fuzzy import FuzzyClustering as FuzzyClustering
     from spanwood.cluster._grey import GreyClustering as GreyClustering
     from spanwood.cluster._grey_spectral import GreySpectralClustering as GreySpectralClustering
     from spanwood.cluster._single_linkage import SingleLinkage as SingleLinkage
+    from spanwood.density import contact_degree as contact_degree
+    from spanwood.density import point_density as point_density
     from spanwood.io import read_table as read_table
     from spanwood.tree import SpanningTree as SpanningTree
     from spanwood.tree import maximum_spanning_tree as maximum_spanning_tree
@@ -38,6 +42,9 @@ _SUBMODULES = [
     "tree",
 ]
 _MODULE_OF = {
+    "ACMST": "cluster._acmst",
+    "contact_degree": "density",
+    "point_density": "density",
     "FuzzyClustering": "cluster._fuzzy",
     "GreyClustering": "cluster._grey",
     "SingleLinkage": "cluster._single_linkage",

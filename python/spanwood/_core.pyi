@@ -1,3 +1,6 @@
+from numpy import void
+from numpy.typing import NDArray
+
 from spanwood._runtime import Context
 from spanwood._types import Floats, Indices, Integers
 
@@ -21,6 +24,17 @@ def silhouette_sums(
     /,
 ) -> Floats: ...
 def merge_scatter(rows: Floats, ends: object, context: object, /) -> Floats: ...
+
+# acmst.cpp
+_Sample = tuple[Indices, Indices, int, Floats, Floats]
+
+def densities(X: Floats, m: int, context: Context, /) -> _Sample: ...
+def acmst(
+    X: Floats, m: int, context: Context, /
+) -> tuple[_Sample, _Tree, NDArray[void], NDArray[void]]: ...
+def log_contact_degrees(
+    X: Floats, class_of_row: Indices, classes: int, m: int, context: Context, /
+) -> Floats: ...
 
 # relation.cpp
 _Formula = tuple[str, float, float, tuple[float, ...], bool]
