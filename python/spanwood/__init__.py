@@ -38,7 +38,9 @@ _SUBMODULES = [
     "thresholds",
     "datasets",
     "metrics",
+    "plot",
     "reference",
+    "report",
     "tree",
 ]
 _MODULE_OF = {

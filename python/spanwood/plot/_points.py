@@ -1,0 +1,263 @@
+"""Rows as points in the plane, coloured by cluster."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from spanwood._language import Translator, translator
+from spanwood._validation import as_points, check_integer, row_names
+from spanwood.io._vocabulary import LATITUDE
+from spanwood.plot._outline import Indices
+from spanwood.plot._style import INK, LIGHT_GREY, PALETTE, axes, caption, colour, legend, plain
+
+Floats = NDArray[np.float64]
+
+_MARKERS = "os^Dv"
+_MAX_NAMED, _MAX_VECTOR, _MAX_RINGED = 30, 1000, 3000
+
+
+def clusters(
+    X: Any,
+    model: Any = None,
+    *,
+    tree: Any = True,
+    leaves: bool = False,
+    max_points: int = 20_000,
+    ax: Axes | None = None,
+    language: str = "en",
+) -> Axes:
+    """Draw the rows of `X` by cluster, with their tree, its leaves and the rejected rows.
+
+    More than two columns are projected on their first two principal components.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, n_columns)
+        A DataFrame gives its names to the axes and, if they are few, to the points.
+    model : fitted estimator or array of labels, optional
+        Rows labelled -1 are drawn as crosses.
+    tree : bool or SpanningTree, default True
+        The tree to draw: by default the estimator's, if it has one. Edges between clusters
+        are dashed.
+    leaves : bool, default False
+        Ring the leaves of each cluster's tree, for up to 3,000 rows.
+    max_points : int, default 20000
+        With more rows than this, a sample that covers every cluster is drawn, without the tree.
+    ax : matplotlib Axes, optional
+    language : {"en", "zh"}, default "en"
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import spanwood as sw
+    >>> X = [[0, 0], [0, 1], [5, 5], [5, 6]]
+    >>> ax = sw.plot.clusters(X, [0, 0, 1, 1], tree=sw.minimum_spanning_tree(X))
+    >>> len(ax.get_legend().get_texts())
+    2
+    """
+    _ = translator(language)
+    points = as_points(X)
+    labels = _labels(model, len(points))
+    shown = _sample(labels, check_integer("max_points", max_points))
+    places, titles = _project(points[shown], getattr(X, "columns", None), shown, _)
+    ax = axes(ax)
+    edges = _edges(model, tree, len(points)) if len(shown) == len(points) else None
+    if edges is not None:
+        _draw_edges(ax, places, edges, labels)
+    _draw_points(ax, places, labels[shown], np.bincount(labels + 1), model is not None, _)
+    if leaves and edges is not None and len(points) <= _MAX_RINGED:
+        inside = edges[labels[edges[:, 0]] == labels[edges[:, 1]]]
+        tips = np.flatnonzero(np.bincount(inside.ravel(), minlength=len(points)) <= 1)
+        if hasattr(model, "clusters_"):
+            tips = np.concatenate([tips[:0], *(each.leaves for each in model.clusters_)])
+        tips = tips[labels[tips] >= 0]
+        style: dict[str, Any] = {"s": 2.2 * _area(len(points)), "zorder": 3}
+        style |= {"facecolors": "none", "edgecolors": INK, "linewidths": 0.5}
+        ax.scatter(*places[tips].T, label=_("leaves"), **style)
+    if (names := row_names(X)) is not None and len(points) <= _MAX_NAMED:
+        _draw_names(ax, places, names[shown])
+    if len(shown) < len(points):
+        note = _("{shown:,} of {n:,} rows").format(shown=len(shown), n=len(points))
+        ax.set_title(note, loc="right", **plain(fontsize=9))
+    _finish(ax, places, titles, is_plane=points.shape[1] > 1)
+    return ax
+
+
+def embedding(model: Any, *, ax: Axes | None = None, language: str = "en") -> Axes:
+    """Draw the spectral embedding that a fitted GreySpectralClustering clustered.
+
+    Coordinates that are constant are passed over, and more than two are projected on their first
+    two principal components.
+
+    Parameters
+    ----------
+    model : fitted GreySpectralClustering
+    ax : matplotlib Axes, optional
+    language : {"en", "zh"}, default "en"
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import spanwood as sw
+    >>> model = sw.GreySpectralClustering(2).fit([[0, 0], [0, 1], [5, 5], [5, 6]])
+    >>> sw.plot.embedding(model).get_xlabel()
+    'eigenvector 2'
+    """
+    import pandas as pd
+
+    if not hasattr(model, "embedding_"):
+        raise TypeError(f"expected a fitted estimator with an embedding_, got {model!r}")
+    vectors = model.embedding_
+    varies = np.ptp(vectors, axis=0) > 1e-6 * np.abs(vectors).max(axis=0)
+    used = np.flatnonzero(varies) if varies.any() else np.array([0])
+    titles = [translator(language)("eigenvector {number}").format(number=j + 1) for j in used]
+    table = pd.DataFrame(vectors[:, used], columns=titles)
+    return clusters(table, model.labels_, ax=ax, language=language)
+
+
+def _labels(model: Any, n_rows: int) -> Indices:
+    if model is None:
+        return np.zeros(n_rows, dtype=np.intp)
+    labels = np.asarray(getattr(model, "labels_", model))
+    if labels.shape != (n_rows,) or labels.dtype.kind not in "iu" or labels.min() < -1:
+        raise ValueError(f"expected a fitted estimator, or {n_rows} integer labels from -1 up")
+    return labels.astype(np.intp)
+
+
+def _edges(model: Any, tree: Any, n_rows: int) -> Indices | None:
+    if tree is True and hasattr(model, "clusters_"):
+        # ACMST's classes have trees of their own, weighted by density.
+        return np.concatenate([np.empty((0, 2), int), *(each.edges for each in model.clusters_)])
+    if tree is True:
+        tree = getattr(model, "tree_", None)
+    if tree is None or tree is False:
+        return None
+    if tree.n_vertices != n_rows:
+        raise ValueError(f"the tree has {tree.n_vertices} vertices, but X has {n_rows} rows")
+    return tree.edges
+
+
+def _sample(labels: Indices, size: int) -> Indices:
+    """About `size` rows, among them at least a few of every small cluster."""
+    if len(labels) <= size:
+        return np.arange(len(labels))
+    counts = np.bincount(labels + 1)
+    floor = min(50, size / np.count_nonzero(counts) / 4)
+    chance = np.maximum(size / len(labels), floor / np.maximum(counts, 1))
+    return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels + 1])
+
+
+def _project(
+    points: Floats, columns: Any, rows: Indices, _: Translator
+) -> tuple[Floats, list[str]]:
+    titles = ["", ""] if columns is None else [caption(name, 40) for name in columns[:2]]
+    if points.shape[1] == 1:
+        return np.c_[points, rows + 1], [titles[0], _("row")]
+    if points.shape[1] == 2:
+        if LATITUDE.fullmatch(titles[0]):
+            return points[:, ::-1], titles[::-1]
+        return points, titles
+    centred = points - points.mean(axis=0)
+    unit = centred / (np.abs(centred).max() or 1)
+    if min(unit.shape) > 100:
+        from sklearn.utils.extmath import randomized_svd
+
+        _u, spreads, directions = randomized_svd(unit, 2, n_iter=3, random_state=0)
+    else:
+        _u, spreads, directions = np.linalg.svd(np.r_[unit, 0 * unit[:1]], full_matrices=False)
+    shares = spreads[:2] ** 2 / (np.square(unit).sum() or 1)
+    title = _("principal component {number} ({share:.0%})")
+    return centred @ directions[:2].T, [
+        title.format(number=number, share=share) for number, share in enumerate(shares, 1)
+    ]
+
+
+def _area(n_points: int) -> float:
+    return float(np.clip(500 / np.sqrt(n_points) - 2, 2, 45))
+
+
+def _draw_edges(ax: Axes, places: Floats, edges: Indices, labels: Indices) -> None:
+    ends = labels[edges]
+    is_inside = (ends[:, 0] == ends[:, 1]) & (ends[:, 0] >= 0)
+    shades = np.where(is_inside, ends[:, 0] % len(PALETTE), -1)
+    for shade in np.unique(shades):
+        # One line with gaps draws far faster than a collection of segments.
+        lines = np.pad(places[edges[shades == shade]], [(0, 0), (0, 1), (0, 0)])
+        lines[:, 2] = np.nan
+        ax.plot(
+            *lines.reshape(-1, 2).T,
+            color=colour(shade),
+            linestyle="--" if shade < 0 else "-",
+            linewidth=0.9 if len(places) <= _MAX_VECTOR else 0.5,
+            alpha=0.7,
+            zorder=1,
+            rasterized=len(places) > _MAX_VECTOR,
+        )
+
+
+def _draw_points(
+    ax: Axes, places: Floats, labels: Indices, counts: Indices, has_legend: bool, _: Translator
+) -> None:
+    style: dict[str, Any] = {"s": _area(len(places)), "rasterized": len(places) > _MAX_VECTOR}
+    n_looks = len(PALETTE) * len(_MARKERS)
+    has_legend &= len(counts) <= 16
+    for look in np.unique(labels[labels >= 0] % n_looks):
+        ax.scatter(
+            *places[(labels >= 0) & (labels % n_looks == look)].T,
+            color=colour(look),
+            marker=_MARKERS[look // len(PALETTE)],
+            linewidths=0,
+            zorder=2,
+            label=f"{look} ({counts[look + 1]:,})" if has_legend else None,
+            **style,
+        )
+    if counts[0]:
+        label = f"{_('rejected')} ({counts[0]:,})"
+        ax.scatter(*places[labels < 0].T, color=INK, marker="x", lw=0.6, label=label, **style)
+
+
+def _draw_names(ax: Axes, places: Floats, names: Any) -> None:
+    """Put each name on the side of its point that has the most room."""
+    unit = (places - places.min(axis=0)) / (np.ptp(places, axis=0).max() or 1)
+    sides = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])
+    taken = list(unit)
+    for i, name in enumerate(names):
+        spots = unit[i] + sides * [0.06, 0.025]
+        others = np.array([*taken[:i], *taken[i + 1 :], [9, 9]])
+        room = np.linalg.norm((spots[:, None] - others) * [1, 2.5], axis=2).min(axis=1)
+        best = int(np.minimum(room, 0.12).argmax())
+        taken.append(spots[best])
+        right, up = sides[best]
+        ax.annotate(
+            caption(name, 16),
+            tuple(places[i]),
+            (3 * right, 3 * up),
+            textcoords="offset points",
+            ha="left" if right > 0 else "right",
+            va="bottom" if up > 0 else "top",
+            **plain(fontsize=8, color=INK),
+        )
+    ax.margins(0.12)
+
+
+def _finish(ax: Axes, places: Floats, titles: list[str], is_plane: bool) -> None:
+    ax.set_xlabel(titles[0], **plain())
+    ax.set_ylabel(titles[1], **plain())
+    ax.spines[:].set_color(LIGHT_GREY)
+    width, height = np.ptp(places, axis=0)
+    if is_plane and 1e-20 < width / 8 < height < 8 * width < 1e20:
+        ax.set_aspect("equal", adjustable="datalim")
+    if ax.get_legend_handles_labels()[0]:
+        legend(ax)
+        for handle in ax.get_legend().legend_handles:  # type: ignore[union-attr]
+            handle.set_sizes([30])  # type: ignore[union-attr]

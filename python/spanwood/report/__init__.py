@@ -1,0 +1,7 @@
+"""A result with its settings, tables and pictures, ready to save and hand in."""
+
+from spanwood.report._analyses import of_comparison, of_relation, of_tree
+from spanwood.report._clustering import of_clustering
+from spanwood.report._report import Report
+
+__all__ = ["Report", "of_clustering", "of_comparison", "of_relation", "of_tree"]
