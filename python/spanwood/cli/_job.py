@@ -1,0 +1,152 @@
+"""What every command does around its own work: check, read, warn, write and print."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+import pyarrow
+
+from spanwood._language import Translator, translator
+from spanwood._runtime import thread_count
+from spanwood._validation import warn
+from spanwood.cli._terminal import print_summary, printable
+from spanwood.io import Table, load_matrix, load_table, progress_bar, write_csv, write_json
+from spanwood.report import Report
+from spanwood.report._reading import reading_facts
+from spanwood.report._report import check_suffix
+
+_FORMAT = ("sheet", "header", "skip_rows", "separator", "decimal", "encoding")
+_ROLES = ("names", "columns", "drop", "truth", "transpose", "missing")
+_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}
+
+
+def given(options: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    """Those of the named options that the user gave."""
+    return {name: options[name] for name in names if options.get(name) not in (None, ())}
+
+
+@dataclass
+class Job:
+    """One run of a command."""
+
+    options: dict[str, Any]
+    announce: Callable[[str], None]
+
+    @property
+    def language(self) -> str:
+        return self.options["language"]
+
+    @property
+    def translate(self) -> Translator:
+        return translator(self.language)
+
+    def read(self, **defaults: Any) -> Table:
+        """The command's file. A named symmetric matrix is known without --matrix."""
+        self.announce(self.translate("reading"))
+        file, kind = self.options["file"], self.options.get("matrix")
+        layout, roles = given(self.options, _FORMAT), given(self.options, _ROLES)
+        if "separator" in layout:
+            layout["separator"] = _SEPARATORS.get(layout["separator"], layout["separator"])
+        if kind in ("distance", "similarity"):
+            if roles:
+                raise click.UsageError(f"--{next(iter(roles))} does not apply to a matrix")
+            table = load_matrix(file, kind, **layout)
+        else:
+            roles |= {key: False for key in ("names", "truth") if roles.get(key) == "none"}
+            table = load_table(file, **layout, **(defaults | roles))
+            if kind == "none":
+                warnings.filterwarnings("ignore", ".*precomputed")
+            elif "matrix" in self.options:
+                _recognise_matrix(table)
+        self.announce(self.translate("working"))
+        return table
+
+
+def _recognise_matrix(table: Table) -> None:
+    data = table.data
+    if not 2 < len(data) == data.shape[1]:
+        return
+    values = data.to_numpy()
+    kind = {(0.0,): "distance", (1.0,): "similarity"}.get(tuple(np.unique(values.diagonal())))
+    if kind is None or not np.allclose(values, values.T, atol=0):
+        return
+    if list(map(str, data.index)) == list(map(str, data.columns)):
+        table.details["matrix"] = kind
+        table.details.pop("transposed", None)
+    else:
+        warn(
+            f"the table looks like a precomputed {kind} matrix, but was read as points; "
+            f"say which it is with --matrix {kind} or --matrix none"
+        )
+        warnings.filterwarnings("ignore", ".*precomputed")
+
+
+def run(options: dict[str, Any], work: Callable[[Job], Report]) -> None:
+    """Do a command's `work`, and deliver its report."""
+    outputs = [output for output in options["output"] if output != "-"]
+    prints_csv = "-" in options["output"]
+    if prints_csv and options["as_json"]:
+        raise click.UsageError("--json and -o - both write to standard output; choose one")
+    for output in outputs:
+        _check_output(output, options["file"])
+    pyarrow.set_cpu_count(thread_count(options["jobs"]))
+
+    with warnings.catch_warnings(record=True) as caught, progress_bar(options["quiet"]) as announce:
+        warnings.simplefilter("always", UserWarning)
+        job = Job(options, announce)
+        report = work(job)
+        report.warnings = _messages(caught)
+        for output in outputs:
+            announce(job.translate("writing"))
+            report.save(output)
+    for message in _messages(caught):
+        click.echo(f"Warning: {printable(message)}", err=True)
+
+    if options["as_json"]:
+        write_json(report.content(), sys.stdout.buffer)
+    elif prints_csv:
+        write_csv(report.result, sys.stdout.buffer)
+    elif not options["quiet"]:
+        print_summary(report, outputs)
+    sys.stdout.flush()
+
+
+def _messages(caught: list[warnings.WarningMessage]) -> list[str]:
+    return list(dict.fromkeys(str(warning.message) for warning in caught))
+
+
+def _check_output(output: str, file: str) -> None:
+    """Refuse before the work, not after it."""
+    path = Path(output).expanduser()
+    if path.is_file() and _is_input(path, file):
+        raise click.UsageError(f"{output} is the input file, and is never replaced")
+    check_suffix(output)
+    if path.is_dir():
+        raise click.UsageError(f"cannot write {output}: it is a folder")
+    if not path.parent.is_dir():
+        raise click.UsageError(f"cannot write {output}: there is no folder {path.parent}")
+
+
+def _is_input(path: Path, file: str) -> bool:
+    if file != "-":
+        return path.samefile(Path(file).expanduser())
+    try:
+        source = os.fstat(sys.stdin.fileno())
+    except OSError:
+        return False
+    return stat.S_ISREG(source.st_mode) and os.path.samestat(source, path.stat())
+
+
+def add_facts(report: Report, table: Table, facts: list[tuple[str, str]]) -> None:
+    """Say what the command did, after the lines that say what it read."""
+    position = len(reading_facts(table, translator(report.language)))
+    report.facts[position:position] = facts
