@@ -154,3 +154,10 @@ def test_the_number_of_clusters_is_found_in_a_connected_neighbor_graph(k):
     model = GreySpectralClustering(n_neighbors=10).fit(X)
     assert model.n_clusters_ == k
     assert model.eigenvalues_[1] > 0
+
+
+def test_all_but_isolated_rows_still_give_the_clusters_asked_for():
+    X = np.r_[np.random.default_rng(0).normal(size=100), 25, 25.1, -20, -20.1, 50, 70][:, None]
+    model = GreySpectralClustering(8, None, affinity="gaussian", sigma=1).fit(X)
+    assert len(set(model.labels_)) == 8
+    np.testing.assert_array_equal(model.predict(X), model.labels_)

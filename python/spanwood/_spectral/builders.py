@@ -76,6 +76,7 @@ def neighbor_graph(
         row, column, weights = strongest_entries(block, k)
         return cells[here][row], candidates[column], weights
 
+    # The boundless cost makes each cell a block of its own.
     found = map_blocks(search, len(cells), sys.maxsize, "neighbour graph", n_jobs, least_rows=1)
     return Graph(symmetrised(found, n), counts)
 

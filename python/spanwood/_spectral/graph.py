@@ -1,5 +1,6 @@
 """A weighted graph whose nodes each stand for one or more equal rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from spanwood._serial import interruptibly
 from spanwood._types import Floats, Integers
 
 
@@ -22,6 +24,10 @@ class LowRank:
 
     links: Floats
     core: Floats
+
+    @property
+    def size(self) -> int:
+        return self.links.size
 
     def coefficients(self, vectors: Floats) -> Floats:
         """Return what a row's links to the landmarks must multiply to give its row of a product."""
@@ -50,8 +56,14 @@ class Graph:
         return len(self.counts)
 
     def __matmul__(self, vectors: Floats) -> Floats:
-        between = scale_rows(self.counts, self.affinity @ scale_rows(self.counts, vectors))
-        return between + scale_rows(self.loops, vectors)
+        weighted = scale_rows(self.counts, vectors)
+        between = self._pass(lambda: self.affinity @ weighted, vectors.size // len(self))
+        return scale_rows(self.counts, between) + scale_rows(self.loops, vectors)
+
+    def _pass(self, work: Callable[[], Any], cost_per_entry: int) -> Any:
+        """Run one pass over the affinities, answering Ctrl-C if it is long."""
+        is_long = self.affinity.size * cost_per_entry > 10**8
+        return interruptibly(work) if is_long else work()
 
     @property
     def is_sparse(self) -> bool:
@@ -77,7 +89,7 @@ class Graph:
         """Each node's connected component, numbered from 0."""
         if self.is_low_rank or (not self.is_sparse and self.affinity[0, 1:].all()):
             return np.zeros(len(self), dtype=np.intp)
-        linked = sparse.csr_array(self.affinity > 0)
+        linked = self._pass(lambda: sparse.csr_array(self.affinity > 0), 20)
         return np.asarray(connected_components(linked, directed=False)[1], dtype=np.intp)
 
     @property
@@ -93,5 +105,5 @@ class Graph:
         elif self.is_sparse:
             affinity = self.affinity[nodes][:, nodes]
         else:
-            affinity = self.affinity[np.ix_(nodes, nodes)]
+            affinity = self._pass(lambda: self.affinity[np.ix_(nodes, nodes)], 10)
         return Graph(affinity, self.counts[nodes])

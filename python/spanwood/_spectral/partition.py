@@ -37,7 +37,7 @@ class Partitioner(NamedTuple):
         if k == len(graph):
             return Partition(np.arange(k), found)
         if self.assign_labels == "recursive":
-            return Partition(recursive_cut(graph, self.laplacian, k), found)
+            return self._recursive(graph, found)
         return self._kmeans(graph, found, self.n_init)
 
     def choose_count(self, graph: Graph) -> int:
@@ -48,7 +48,7 @@ class Partitioner(NamedTuple):
         found = spectrum(graph, self.laplacian, min(most + 1, len(graph)))
         if graph.is_sparse and len(graph) > 2:
             # Most pairs have no link, so a silhouette says little; the eigenvalues say more.
-            values = np.maximum(found.values[1:], 1e-12 * found.values[-1])
+            values = np.maximum(found.values[1:], 1e-14)
             scores = values[1:] / values[:-1]
         else:
             trials = (self._kmeans(graph, found.first(k), 0) for k in range(2, most + 1))
@@ -57,8 +57,20 @@ class Partitioner(NamedTuple):
 
     def _kmeans(self, graph: Graph, found: Spectrum, n_init: int) -> Partition:
         points = coordinates(found.vectors, self.laplacian)
+        if _defeats_kmeans(graph, points):
+            return self._recursive(graph, found)
         centres = find_centres(points, graph.counts, len(found.values), n_init, self.seed)
         return Partition(nearest_centre(points, centres), found, centres)
+
+    def _recursive(self, graph: Graph, found: Spectrum) -> Partition:
+        return Partition(recursive_cut(graph, self.laplacian, len(found.values)), found)
+
+
+def _defeats_kmeans(graph: Graph, points: Floats) -> bool:
+    """Whether all but isolated nodes stretch the embedding further than k-means can resolve."""
+    if graph.degrees.min() > 1e-8 * graph.degrees.max():
+        return False
+    return np.abs(points).max() > 1e5 or len(np.unique(points.round(3), axis=0)) < points.shape[1]
 
 
 def _mean_silhouettes(graph: Graph, trials: list[Integers]) -> Floats:
