@@ -172,3 +172,18 @@ def test_an_absent_diagonal_of_similarities_is_one():
 def test_faults_in_a_matrix(text, message):
     with pytest.raises(ValueError, match=message):
         read_matrix(io.StringIO(text), "distance")
+
+
+@pytest.mark.parametrize("kind", SAVERS)
+def test_large_files_are_mapped_to_the_same_result(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(_source, "_CHUNK", 16)
+    SAVERS[kind](path := tmp_path / "table.dat")
+    pd.testing.assert_frame_equal(sw.read_table(path), FRAME)
+    for separator, encoding in [
+        (",", "utf-8-sig"),
+        (" ", "utf-8"),
+        ("，", "utf-8"),
+        (";", "utf-16"),
+    ]:
+        path.write_text("A title\n" + FRAME.to_csv().replace(",", separator), encoding)
+        pd.testing.assert_frame_equal(sw.read_table(path, decimal="."), FRAME)

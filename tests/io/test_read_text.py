@@ -111,6 +111,9 @@ def test_same_result_as_the_clean_file(text):
         (CLEAN.replace("1.5,20", "1.5o,2o"), "row a.*'1.5o'"),
         (CLEAN + "d,,\n", "row d.*missing"),
         ("name,p\na,5o\nb,1\nc,2\n", "row a.*'5o'"),
+        ("p\nabc\n1\n3\n", "line 2.*'abc'"),
+        ("p,q\n5o,1\n2o,2\n3,3\n", "line 2.*'5o'.*`names`"),
+        ("<html><table><tr><td>1</td></tr></table></html>", "HTML"),
         ("5,5o,2\n1,2,3\n4,5,6\n", "line 1.*'5o'"),
         ("5,5o\n1,2\n4,5\n", "line 1.*'5o'"),
         ("name,p,q\na,1,5 kg\nb,2,7 kg\n", "column q.*'5 kg'"),
@@ -137,6 +140,9 @@ def test_decimal_settles_an_ambiguous_file():
     [
         ("1,2\n3,4\n", ["x1", "x2"], 2),
         ("0,1\n5,4\n2,2\n", ["x1", "x2"], 3),
+        ("1950,2050\n10,20\n30,40\n", ["x1", "x2"], 3),
+        ("1 2\n2 5\n3 1\n4 4\n5 9\n", ["x1", "x2"], 5),
+        ("area,p\n01234,1\n90210,3\n", ["p"], 2),
         ("1.5\n2.5\n", ["x1"], 2),
         ("p\n1,5\n2,5\n", None, 2),
         ("7,8,9\n", ["x1", "x2", "x3"], 1),
@@ -166,6 +172,12 @@ def test_header_can_be_declared():
 def test_names_stay_as_written(names):
     text = "id,p\n" + "".join(f"{name},{i}.5\n" for i, name in enumerate(names))
     assert list(load(text).data.index) == names
+
+
+def test_rows_set_aside_are_reported_and_totals_can_be_kept():
+    text = "name,p,q\n,kg,m\n" + BODY + "合计,8,1517\n"
+    assert load(text).skipped_rows == ["kg m", "合计"]
+    assert load(text, keep_totals=True).data.index[-1] == "合计"
 
 
 def test_a_company_called_total_is_kept():

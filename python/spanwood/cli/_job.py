@@ -25,7 +25,7 @@ from spanwood.report._reading import reading_facts
 from spanwood.report._report import check_suffix
 
 _FORMAT = ("sheet", "header", "skip_rows", "separator", "decimal", "encoding")
-_ROLES = ("names", "columns", "drop", "truth", "transpose", "missing")
+_ROLES = ("names", "columns", "drop", "truth", "transpose", "missing", "keep_totals")
 _SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}
 
 
@@ -58,7 +58,7 @@ class Job:
             layout["separator"] = _SEPARATORS.get(layout["separator"], layout["separator"])
         if kind in ("distance", "similarity"):
             if roles:
-                raise click.UsageError(f"--{next(iter(roles))} does not apply to a matrix")
+                raise ValueError(f"`{next(iter(roles))}` does not apply to a matrix")
             table = load_matrix(file, kind, **layout)
         else:
             roles |= {key: False for key in ("names", "truth") if roles.get(key) == "none"}

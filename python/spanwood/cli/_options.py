@@ -106,6 +106,7 @@ READING = section(
         metavar="RULE",
         help="error (default), drop the row, or fill with the column's mean or median.",
     ),
+    option("--keep-totals", is_flag=True, default=None, help="Keep rows named like Total or Mean."),
     option("--sheet", "--variable", metavar="NAME", help="A workbook's sheet or a MAT variable."),
     option("--header/--no-header", default=None, help="Whether the columns have headings."),
     option(

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from spanwood.io import _vocabulary as words
 from spanwood.io._errors import TableError, shorten
 from spanwood.io._grid import Grid
-from spanwood.io._numbers import Column, Mask, anywhere, matches, parse_columns
+from spanwood.io._numbers import Column, Mask, matches, parse_columns
 
 _CONTROLS = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\x{200b}\x{feff}]"
 
@@ -86,6 +86,7 @@ def parse_cells(grid: Grid, decimal: str | None) -> Cells:
         places=dict(zip(titles, used, strict=True)),
         lines=np.arange(n_rows) + grid.first_line,
         decimal=decimal,
+        skipped=list(map(shorten, grid.skipped)),
     )
     _remove_padding(cells, is_sheet=_has_rows_as_typed(grid))
     if grid.header is not None:
@@ -145,15 +146,10 @@ def remove_summary_rows(cells: Cells) -> None:
     summary = np.zeros(len(cells.lines), dtype=bool)
     labelled = [column for column in columns[:3] + columns[3:][-1:] if column.is_text.any()]
     for column in labelled:
-        if not anywhere(column.cells, words.SUMMARY_WORDS):
-            continue
-        found = matches(column.text(), words.SUMMARY)
+        rows, text = _summary_names(column)
         # Where many rows say "average", it is a grade and not a summary.
-        if (
-            found.sum() == 1
-            or not matches(column.text().filter(pa.array(found)), "(?i)^(mean|av)").any()
-        ):
-            summary |= found
+        if len(rows) == 1 or not matches(text, "(?i)mean|average").any():
+            summary[rows] = True
     if summary.all() or not labelled:
         return
     sums = [c.values for c in columns if not np.isnan(c.values).all()]
@@ -171,6 +167,15 @@ def remove_summary_rows(cells: Cells) -> None:
     for row in np.flatnonzero(summary)[:100]:
         cells.skipped.append(shorten(next(filter(None, cells.row(row)))))
     cells.keep(~summary)
+
+
+def _summary_names(column: Column) -> tuple[NDArray[np.intp], pa.Array]:
+    """The rows named like totals, and their names. A very long table is searched at its ends."""
+    n_rows = len(column.cells)
+    spans = [(0, n_rows)] if n_rows <= 100_000 else [(0, 1000), (n_rows - 1000, n_rows)]
+    found = [np.flatnonzero(matches(column.cells[a:b], words.SUMMARY)) + a for a, b in spans]
+    rows = np.concatenate(found)
+    return rows, pa.array([column.cell(row) for row in rows[:100]], pa.string())
 
 
 def _summarises(values: NDArray[np.float64], row: int, others: Mask) -> bool:
@@ -198,16 +203,24 @@ def unique(titles: Iterable[str]) -> list[str]:
 def as_labels(column: Column, name: str | None) -> pd.Index:
     """A column as names or classes: whole numbers if it is written so, and otherwise text."""
     values = column.values
-    text = column.text()
-    if (
-        not column.is_text.any()
-        and np.all(np.abs(values) < 2**53)
-        and np.array_equal(values, np.rint(values))
-    ):
-        whole = values.astype(np.int64)
-        is_typed = not pa.types.is_large_string(column.cells.type)
-        if is_typed or not matches(text, "^0[0-9]|[^0-9.-]").any():
-            return pd.Index(whole, name=name)
-    if anywhere(text, rf"{_CONTROLS}|\pM|[\x{{1100}}-\x{{11ff}}]"):
-        text = pc.utf8_normalize(pc.replace_substring_regex(text, _CONTROLS, ""), "NFC")
+    is_typed = column.cells.type != pa.large_string()
+    if not column.is_text.any() and np.all(np.abs(values) < 2**53):
+        is_whole = np.array_equal(values, np.rint(values))
+        if is_whole and (is_typed or not matches(column.text(), "^0[0-9]|[^0-9.-]").any()):
+            return pd.Index(values.astype(np.int64), name=name)
+    text = column.cells
+    if is_typed or text.null_count or not _is_tidy(text):
+        text = column.text()
+        if matches(text, rf"{_CONTROLS}|\pM|[\x{{1100}}-\x{{11ff}}]").any():
+            text = pc.utf8_normalize(pc.replace_substring_regex(text, _CONTROLS, ""), "NFC")
     return pd.Index(text.to_pandas(), name=name)
+
+
+def _is_tidy(text: pa.Array) -> bool:
+    """Whether text is only visible ASCII and Chinese characters, which need no cleaning."""
+    for chunk in getattr(text, "chunks", [text]):
+        code = np.frombuffer(chunk.buffers()[2] or b"", np.uint8)
+        # The subtractions wrap round, so each comparison tests a range of UTF-8 bytes.
+        if ((code - 0x21 > 0xBF - 0x21) & (code - 0xE4 > 0xE9 - 0xE4)).any():
+            return False
+    return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import mmap
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ HEAD_ROWS = 200
 #: Cells in a table that is not stored as a rectangle, once it has been padded to one.
 MAX_PADDED_CELLS = 200_000_000
 
+#: A large file is mapped, since copying it takes a third as long as parsing it.
+Content = bytes | mmap.mmap
 Rows = list[list[str]]
 
 
@@ -27,6 +30,8 @@ class Layout:
 
     header: list[str] | None
     start: int
+    #: The first cell of each row of units under the header.
+    skipped: tuple[str, ...] = ()
 
 
 FindLayout = Callable[[Rows], Layout]
@@ -44,6 +49,7 @@ class Grid:
     decimal: str | None = None
     #: The positions of the columns that the format declares to be categories.
     nominal: frozenset[int] = frozenset()
+    skipped: tuple[str, ...] = ()
     #: The encoding, the sheet and the like, for the summary.
     details: dict[str, str] = field(default_factory=dict)
 
@@ -94,4 +100,4 @@ def grid_of(rows: Sequence[Sequence[object]], find_layout: FindLayout, skip_rows
     """The grid of a sheet whose cells are Python values."""
     layout = find_layout(head_of(rows[skip_rows:]))
     start = skip_rows + layout.start
-    return Grid(layout.header, columns_of(rows[start:]), start + 1)
+    return Grid(layout.header, columns_of(rows[start:]), start + 1, skipped=layout.skipped)

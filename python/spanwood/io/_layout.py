@@ -51,7 +51,8 @@ def table_layout(rows: Rows, header: bool | None) -> Layout:
     start = best + 1
     while start < first and _is_units(rows[start], rows[first], numeric):
         start += 1
-    return Layout(_completed(rows, best, numeric), start)
+    units = tuple(" ".join(filter(None, row)) for row in rows[best + 1 : start] if any(row))
+    return Layout(_completed(rows, best, numeric), start, units)
 
 
 def _cell(row: list[str], column: int) -> str:
@@ -80,9 +81,8 @@ def _uncommented(row: list[str], width: int) -> list[str]:
 def _is_remark(row: list[str]) -> bool:
     """``Rows:, 150`` and ``# seed 1`` hold a number but are not data."""
     cells = [cell for cell in row if cell]
-    return (len(cells) == 2 and cells[0].endswith((":", "："))) or bool(
-        re.match(r"[#%]( |$)", cells[0])
-    )
+    is_labelled = len(cells) == 2 and cells[0].endswith((":", "："))
+    return is_labelled or re.match(r"[#%]( \D|$)", cells[0]) is not None
 
 
 def _could_be_header(row: list[str], numeric: list[int]) -> bool:
@@ -108,6 +108,8 @@ def _is_units(row: list[str], data: list[str], numeric: list[int]) -> bool:
     if _count(row, numeric):
         return False
     text = [j for j, cell in enumerate(data) if cell and j not in numeric]
+    if not text and len(numeric) == 1:
+        return words.UNITS.fullmatch(_cell(row, numeric[0])) is not None
     if not text:
         return not all(is_missing(cell) for cell in row)
     name = _cell(row, text[0])
@@ -148,6 +150,8 @@ def _numbers_are_headings(row: list[str], below: Rows, numeric: list[int]) -> bo
     steps = {b - a for a, b in pairwise(numbers)}
     data = [_cell(other, j) for other in below for j in numeric]
     if all(map(_is_year, cells)) and (min(steps) > 0 or max(steps) < 0):
+        if not (corners or len(cells) > 2 or steps == {1}):
+            return False
         return 2 * sum(map(_is_year, data)) < len(data) and (
             len(steps) == 1 or not any(map(_is_year, data))
         )

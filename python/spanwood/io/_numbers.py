@@ -59,17 +59,6 @@ def matches(cells: pa.Array, pattern: str) -> Mask:
     return _mask(pc.match_substring_regex(cells, pattern))
 
 
-def anywhere(text: pa.Array, pattern: str) -> bool:
-    """Whether any cell may contain the expression: one search of all the cells end to end."""
-    chunks = getattr(text, "chunks", [text])
-    buffers = [buffer for chunk in chunks if (buffer := chunk.buffers()[2]) is not None]
-    wholes = [
-        pa.Array.from_buffers(pa.large_string(), 1, [None, pa.array([0, b.size]).buffers()[1], b])
-        for b in buffers
-    ]
-    return bool(wholes) and bool(matches(pa.chunked_array(wholes), pattern).any())
-
-
 def _mask(flags: pa.Array) -> Mask:
     return np.array(flags.fill_null(False) if flags.null_count else flags, dtype=bool)
 
@@ -116,25 +105,27 @@ def parse_columns(
         if _is_text(cells) and i not in wordy
     }
     if decimal is None:
-        is_in_doubt = separator == ";" or any(anywhere(cells, ",") for _, cells in spelt.values())
+        is_in_doubt = separator == ";" or any(
+            matches(cells, ",").any() for _, cells in spelt.values()
+        )
         decimal = _decimal_mark(list(texts.values()), separator) if is_in_doubt else "."
     parsed = []
     for i, cells in enumerate(columns):
         is_text = np.zeros(len(cells), dtype=bool)
         if i in wordy:
             block[i], is_text = np.nan, _mask(cells.is_valid())
-        elif i in spelt or (decimal == "," and i in texts and anywhere(cells, r"\.")):
+        elif i in spelt or (decimal == "," and i in texts and matches(cells, r"\.").any()):
             block[i], is_text = _parse(cells, *(spelt.get(i) or _numeric_cells(cells)), decimal)
         parsed.append(Column(cells, block[i], is_text))
     return parsed, block, decimal
 
 
 def _is_all_words(cells: pa.Array) -> bool:
-    """Whether a long column shows nothing but words at 2,000 places along it."""
+    """Whether a long column shows nothing but words at 1,000 places along it."""
     if len(cells) < 20_000:
         return False
-    places = np.random.default_rng(0).integers(len(cells), size=2000)
-    sample = cells.take(np.r_[0, np.sort(places), len(cells) - 1])
+    places = np.random.default_rng(0).integers(len(cells), size=1000)
+    sample = pa.array([cells[i].as_py() for i in (0, *places.tolist(), -1)], cells.type)
     rows, text = _numeric_cells(sample)
     return all(_parse(sample, rows, text, mark)[1].all() for mark in ".,")
 

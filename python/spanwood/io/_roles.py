@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -118,6 +119,8 @@ def _kind(cells: Cells, title: str, is_first: bool) -> str:
         return "empty"
     if words.IDENTIFIER.fullmatch(heading) and _is_whole(column):
         return "identifier"
+    if not n_text and _is_padded_code(column):
+        return "identifier"
     if n_text and words.NAMES.fullmatch(heading):
         return "text"
     if n_numbers >= n_text:
@@ -137,6 +140,14 @@ def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return values[np.isfinite(values)]
 
 
+def _is_padded_code(column: Column) -> bool:
+    """Nobody writes a measurement as 00123."""
+    if column.cells.type != pa.large_string():
+        return False
+    first = column.cells[:1000]
+    return bool(matches(first, "^0[0-9]{3,}$").any() and matches(first, "^[0-9]{4,}$").all())
+
+
 def _distinct(column: Column) -> int:
     return int(pc.count_distinct(column.cells, mode="all").as_py())
 
@@ -154,8 +165,10 @@ def _numbers_rows(cells: Cells, title: str, is_first: bool) -> bool:
         return is_running or (is_first and _distinct(column) == len(values))
     if not is_running or words.COORDINATE.fullmatch(heading) or len(values) < 5:
         return False
+    # Two columns without headings are points in the plane, whatever the first one holds.
     others = (other.values for other in cells.columns.values() if other is not column)
-    return values[0] in (0, 1) and any((other != other[0]).any() for other in others)
+    n_varying = sum(bool((other != other[0]).any()) for other in others)
+    return values[0] in (0, 1) and n_varying >= (1 if heading else 2)
 
 
 def _find_truth(cells: Cells, kinds: dict[str, str]) -> str | None:
@@ -184,12 +197,17 @@ def _find_names(cells: Cells, kinds: dict[str, str]) -> str | None:
         if kind in ("numbers", "empty", "remarks") or (kind == "mixed" and title != leading):
             continue
         n_distinct = _distinct(cells.columns[title]) if n_rows <= 10_000 else _sampled(cells, title)
-        if kind == "mixed" and n_distinct < n_rows:
+        if kind == "mixed" and (n_distinct < n_rows or _is_damaged(cells.columns[title])):
             continue
         is_headed = words.NAMES.fullmatch(cells.headings[title]) is not None
         if 2 * n_distinct > n_rows or is_headed or title == leading:
             merits[title] = (2 * n_distinct > n_rows, is_headed, kind in ("text", "mixed"))
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def _is_damaged(column: Column) -> bool:
+    """Whether a first column is numbers with slips (3, 5o, 2o), and not names (1月, 2月)."""
+    return bool(np.isfinite(column.values).any() and matches(column.text(), QUANTITY).all())
 
 
 def _sampled(cells: Cells, title: str) -> int:

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from spanwood.io._errors import TableError
-from spanwood.io._grid import columns_of
+from spanwood.io._grid import Content, columns_of
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class Dialect:
     plain: list[int] = field(default_factory=list)
 
 
-def split_rows(data: bytes, start: int, dialect: Dialect, first_line: int) -> list[pa.Array]:
+def split_rows(data: Content, start: int, dialect: Dialect, first_line: int) -> list[pa.Array]:
     """The columns of ``data[start:]``. Arrow reads rectangles quickly, and `csv` the rest."""
     quote = dialect.quote.encode()
-    quotes = data.count(quote, start) if data.find(quote, start) >= 0 else 0
+    quotes = data[start:].count(quote) if data.find(quote, start) >= 0 else 0
     padded = f"{dialect.separator} {dialect.quote}".encode()
     if quotes % 2 == 0 and not (quotes and data.find(padded, start) >= 0):
         for plain in [dialect.plain, []] if dialect.plain else [[]]:

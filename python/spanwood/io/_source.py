@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import gzip
 import io
+import mmap
 import os
 import sys
 from typing import IO, TypeAlias
 
 from spanwood.io._errors import TableError, parsing
-from spanwood.io._grid import FindLayout, Grid
+from spanwood.io._grid import Content, FindLayout, Grid
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -45,26 +46,26 @@ def read_grid(
     data = _content(source)
     if isinstance(data, str):
         data, encoding = data.encode(), "utf-8"
-    if data.startswith(b"\x1f\x8b"):
+    if data[:2] == b"\x1f\x8b":
         with parsing("gzip"), gzip.open(io.BytesIO(data)) as stream:
             data = _bounded(stream)
-    if not data:
+    if not (magic := data[:8]):
         raise TableError("the file is empty")
 
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from spanwood.io._workbook import read_workbook
 
-        return read_workbook(data, find_layout, sheet=sheet, skip_rows=skip_rows)
+        return read_workbook(bytes(data), find_layout, sheet=sheet, skip_rows=skip_rows)
     from spanwood.io import _binary
 
-    if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
-        return _binary.read_mat(data, find_layout, variable=sheet)
+    if magic.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
+        return _binary.read_mat(bytes(data), find_layout, variable=sheet)
     if sheet is not None:
         raise TableError("`sheet` is for workbooks and MAT files, and this is neither")
-    if data.startswith(b"\x93NUMPY"):
-        return _binary.read_npy(data)
-    if data.startswith(b"PAR1\x15"):
-        return _binary.read_parquet(data)
+    if magic.startswith(b"\x93NUMPY"):
+        return _binary.read_npy(bytes(data))
+    if magic.startswith(b"PAR1\x15"):
+        return _binary.read_parquet(bytes(data))
     from spanwood.io._text import read_text
 
     return read_text(
@@ -77,7 +78,7 @@ def read_grid(
     )
 
 
-def _content(source: Source) -> bytes | str:
+def _content(source: Source) -> Content | str:
     if not isinstance(source, str | os.PathLike):
         return source.read()
     if source == "-":
@@ -85,6 +86,8 @@ def _content(source: Source) -> bytes | str:
     with open(os.path.expanduser(source), "rb") as stream:
         size = os.fstat(stream.fileno()).st_size
         _check_size(size)
+        if size > _CHUNK:
+            return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         return stream.read() if size else _bounded(stream)
 
 

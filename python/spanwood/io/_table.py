@@ -98,6 +98,7 @@ def load_table(
     truth: Key | bool | None = None,
     transpose: bool = False,
     missing: str = "error",
+    keep_totals: bool = False,
     sheet: str | int | None = None,
     header: bool | None = None,
     skip_rows: int = 0,
@@ -122,6 +123,8 @@ def load_table(
         Make each column of measurements a row.
     missing : {"error", "drop", "mean", "median"}, default "error"
         Refuse missing cells, drop their rows, or fill them from their column.
+    keep_totals : bool, default False
+        Treat rows named like "Total", "Mean" or "合计" as observations.
     sheet : str or int, optional
         A workbook's sheet, by name or number from 1, or a MAT file's variable.
     header : bool, optional
@@ -156,7 +159,8 @@ def load_table(
             skip_rows=skip_rows,
         )
         cells = parse_cells(grid, decimal)
-        remove_summary_rows(cells)
+        if not keep_totals:
+            remove_summary_rows(cells)
         roles = assign_roles(
             cells,
             names=names,
@@ -235,6 +239,8 @@ def _describe_fault(cells: Cells, title: str, row: int, is_spaced: bool) -> str:
         return (
             f"{cell!r} does not fit the decimal mark {cells.decimal!r} of the table; see `decimal`"
         )
+    if title == next(iter(cells.columns)):
+        return f"{cell!r} is not a number; correct it, or give the column to `names` or `drop`"
     return f"{cell!r} is not a number; correct it, or leave the column out with `drop`"
 
 

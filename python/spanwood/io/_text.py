@@ -5,16 +5,20 @@ from __future__ import annotations
 import codecs
 import csv
 import io
+import mmap
 import re
 from dataclasses import replace
 from itertools import islice
 
 import chardet
+import numpy as np
 
 from spanwood.io._errors import TableError, shorten
-from spanwood.io._grid import HEAD_ROWS, FindLayout, Grid, Rows, head_length
+from spanwood.io._grid import HEAD_ROWS, Content, FindLayout, Grid, Rows, head_length
 from spanwood.io._numbers import is_number
 from spanwood.io._rows import Dialect, plain_columns, single_spaced, split_rows
+
+_Stream = io.BytesIO | mmap.mmap
 
 _BLOCK = 1 << 16
 _ENCODINGS = (
@@ -25,11 +29,12 @@ _ENCODINGS = (
 _SEPARATORS = ("\t", ";", "|", ",", "，", " ")
 _JOINED_NUMBERS = re.compile(r"[-+.\d]+([ \t]+[-+.\deE]+)+")
 _ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:[ \t\r]*(?:%.*)?\n){0,5000}[ \t]*@relation")
+_MARKUP = re.compile(rb'(?i)(?:\xef\xbb\xbf)?\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*")')
 _ATTRIBUTE = re.compile(r"""(?im)^[ \t]*@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(\S+)""")
 
 
 def read_text(
-    data: bytes,
+    data: Content,
     find_layout: FindLayout,
     *,
     encoding: str | None,
@@ -41,11 +46,13 @@ def read_text(
     encoding = encoding or _detect_encoding(data)
     try:
         if codecs.lookup(encoding).name not in ("ascii", "utf-8", "utf-8-sig"):
-            data = data.decode(encoding).encode()
+            data = str(data, encoding).encode()
         if re.search(rb"\r[^\n]", data[:_BLOCK]):
-            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            data = bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if _MARKUP.match(data):
+            raise TableError("it is HTML, XML or JSON; open it in a spreadsheet and save as XLSX")
         if _ARFF.match(data):
-            grid = _arff(data)
+            grid = _arff(bytes(data))
         else:
             grid = _delimited(data, find_layout, separator, decimal, skip_rows)
     except (UnicodeError, LookupError) as error:
@@ -54,12 +61,13 @@ def read_text(
     return grid
 
 
-def _detect_encoding(data: bytes) -> str:
+def _detect_encoding(data: Content) -> str:
     """Ask the detector about the part that tells: the first words that are not ASCII."""
-    blocks = range(0, len(data), _BLOCK)
-    start = next((i for i in blocks if not data[i : i + _BLOCK].isascii()), 0)
-    words = data[start : start + 16 * _BLOCK].translate(None, b"0123456789.,") or b" "
-    limit = len(words) if start + 16 * _BLOCK >= len(data) else min(len(words) - 1, _BLOCK)
+    code = np.frombuffer(data, np.uint8)
+    blocks = range(0, len(data), _BLOCK) if code.max() > 127 else ()
+    start = next((i for i in blocks if code[i : i + _BLOCK].max() > 127), 0)
+    words = data[start : start + 4 * _BLOCK].translate(None, b"0123456789.,") or b" "
+    limit = len(words) if start + 4 * _BLOCK >= len(data) else min(len(words) - 1, _BLOCK)
     found = chardet.detect(words, max_bytes=max(limit, 1), include_encodings=_ENCODINGS)
     if found["encoding"] is None:
         raise TableError(
@@ -69,20 +77,20 @@ def _detect_encoding(data: bytes) -> str:
 
 
 def _delimited(
-    data: bytes, find_layout: FindLayout, separator: str | None, decimal: str | None, skip: int
+    data: Content, find_layout: FindLayout, separator: str | None, decimal: str | None, skip: int
 ) -> Grid:
     if declared := re.match(rb'(?:\xef\xbb\xbf)?"?sep=(.)"?\r?\n', data):
         separator, skip = separator or declared[1].decode(), max(skip, 1)
     separator = separator or _find_separator(_lines(data, skip))
     if separator == " ":
-        data = single_spaced(data.removeprefix(codecs.BOM_UTF8))
+        data = single_spaced(bytes(data).removeprefix(codecs.BOM_UTF8))
     elif not separator.isascii():
-        data, separator = data.replace(separator.encode(), b"\t"), "\t"
+        data, separator = bytes(data).replace(separator.encode(), b"\t"), "\t"
 
     head, offsets = _head(_lines(data, skip), separator)
     layout = find_layout(head)
     start = offsets[layout.start]
-    first_line = data.count(b"\n", 0, start) + 1
+    first_line = data[:start].count(b"\n") + 1
     sample = [row for row in head[layout.start :] if any(row)]
     dialect = Dialect(separator, max(map(len, sample), default=1))
     if len(data) > _BLOCK and (decimal := decimal or _evident_decimal(sample, separator)):
@@ -91,7 +99,7 @@ def _delimited(
     header = layout.header
     if header and _lacks_corner(header, sample):
         header = ["", *header]
-    return Grid(header, columns, first_line, separator, decimal)
+    return Grid(header, columns, first_line, separator, decimal, skipped=layout.skipped)
 
 
 def _lacks_corner(header: list[str], rows: Rows) -> bool:
@@ -112,23 +120,22 @@ def _evident_decimal(rows: Rows, separator: str) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def _lines(data: bytes, skip: int) -> io.BytesIO:
+def _lines(data: Content, skip: int) -> _Stream:
     """The file as a stream of lines, past any byte-order mark and the first `skip` lines."""
-    stream = io.BytesIO(data)
-    stream.seek(3 * data.startswith(codecs.BOM_UTF8))
-    for _ in islice(stream, skip):
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    stream.seek(3 * (data[:3] == codecs.BOM_UTF8))
+    for _ in islice(iter(stream.readline, b""), skip):
         pass
     return stream
 
 
-def _head(stream: io.BytesIO, separator: str) -> tuple[Rows, list[int]]:
+def _head(stream: _Stream, separator: str) -> tuple[Rows, list[int]]:
     """The first rows, and the offset at which each starts (one more than there are rows)."""
     rows: Rows = []
     offsets = [stream.tell()]
+    lines = map(bytes.decode, iter(stream.readline, b""))
     try:
-        for row in csv.reader(
-            map(bytes.decode, stream), delimiter=separator, skipinitialspace=True
-        ):
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             rows.append([cell.strip() for cell in row])
             offsets.append(stream.tell())
             if len(rows) >= head_length(len(row)):
@@ -140,9 +147,12 @@ def _head(stream: io.BytesIO, separator: str) -> tuple[Rows, list[int]]:
     return rows, offsets
 
 
-def _find_separator(stream: io.BytesIO) -> str:
+def _find_separator(stream: _Stream) -> str:
     """The most trusted separator that sets numbers apart in most lines that have digits."""
-    lines = [line[:1000].decode(errors="ignore") for line in islice(stream, HEAD_ROWS)]
+    lines = [
+        line[:1000].decode(errors="ignore")
+        for line in islice(iter(stream.readline, b""), HEAD_ROWS)
+    ]
     lines = [line.replace("\r", "") for line in lines if re.search(r"\d", line)][-20:]
     shares = {}
     for separator in _SEPARATORS:

@@ -16,7 +16,8 @@ NAMES = _words(
 )
 IDENTIFIER = _words(
     r"(.*[ _.-])?id|(?-i:.*[a-z]I[Dd])|id[ _.-]?(number|no\.?)|unnamed: ?0|__index_level_0__"
-    r"|.*(序号|编号|代码|编码|学号|工号|证号|样本号|样品号)"
+    r"|zip( ?code)?|post ?code"
+    r"|.*(序号|编号|代码|编码|学号|工号|证号|样本号|样品号|邮编)"
 )
 # These can also be measurements (NO, a price index), so the values must agree.
 MAYBE_IDENTIFIER = _words(
@@ -34,10 +35,10 @@ LONGITUDE = _words(r"(.*[ _.-])?(lon|lng|long|longitude)([ _(（].*)?|.*经度.*
 
 # Rows that are not observations.
 UNITS = _words(r"units?|单位|量纲|[(\[（].*[)\]）]")
-SUMMARY_WORDS = (
-    r"(?i:(grand |sub-?)?totals?|sum|mean|average|合 *计|总 *计|小 *计|总和|平均值?|均值)"
+SUMMARY = (
+    r"(?i)^\s*((grand |sub-?)?totals?|sum|mean|average"
+    r"|合 *计|总 *计|小 *计|总和|全 *[国省市]|平均值?|均值)[:：]?\s*$"
 )
-SUMMARY = f"^{SUMMARY_WORDS}[:：]?$"
 FOOTNOTE = _words(
     r"(#|%|\*|```|(data )?sources?\b|notes?\b|注|备注|说明|(数据|资料)?来源|单位[:：]|制表).*"
 )

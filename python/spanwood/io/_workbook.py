@@ -9,6 +9,7 @@ from typing import cast
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from spanwood._serial import interruptibly
 from spanwood.io._errors import TableError, listing, parsing
 from spanwood.io._grid import HEAD_ROWS, FindLayout, Grid, grid_of, head_of
 from spanwood.io._numbers import is_number
@@ -34,7 +35,7 @@ def read_workbook(
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[list[object]]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    sheet = interruptibly(lambda: book.get_sheet_by_name(name, load_merged_cells=False))
     return cast(list[list[object]], sheet.to_python(skip_empty_area=False))
 
 
