@@ -101,6 +101,15 @@ auto find(const Table& sorted, const Table& table, const Context& context) {
   return to_array(compute(context, [&](Team& team) { return find_rows(known, rows, team); }));
 }
 
+auto extreme_values(const Table& table, bool of_columns) {
+  const Rows rows = as_matrix(table);
+  Buffer<double> both = [&] {
+    const py::gil_scoped_release released;
+    return extremes(rows, of_columns);
+  }();
+  return to_array(std::move(both), {2, of_columns ? 1 : rows.rows, of_columns ? rows.cols : 1});
+}
+
 const Topic topic([](py::module_& module) {
   module.def("relation_matrix", &matrix);
   module.def("relation_block", &block);
@@ -110,6 +119,7 @@ const Topic topic([](py::module_& module) {
   module.def("relation_within_classes", &within);
   module.def("relation_tree", &tree);
   module.def("find_rows", &find);
+  module.def("extremes", &extreme_values);
   module.def("difference_range", &differences);
 });
 

@@ -9,6 +9,8 @@ from spanwood._validation import require_memory
 from spanwood.tree._tree import SIMILARITY_TOLERANCE
 
 TOLERANCE = SIMILARITY_TOLERANCE
+# The forms that are Minkowski distances, with their orders.
+MINKOWSKI = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": float("inf")}
 
 
 class Relation(NamedTuple):

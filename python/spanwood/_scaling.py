@@ -1,11 +1,13 @@
 """Scalings of the form (x - shift) / divisor, for fuzzy columns and grey sequences alike."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from spanwood import _core
 from spanwood._types import Floats
 
 # A difference this small, relative to the numbers it came from, is rounding noise.
@@ -68,14 +70,18 @@ def fit_scaling(table: Floats, method: str, axis: int, name: Namer | None = None
 
 def extremes(table: Floats, axis: int = 0) -> tuple[Floats, Floats]:
     """The least and greatest of each column or row, shaped to broadcast against the table."""
-    if table.shape[1] <= 8 and len(table) > 256:
-        table = np.asfortranarray(table)  # NumPy reduces short rows slowly
-    return table.min(axis, keepdims=True), table.max(axis, keepdims=True)
+    both = _core.extremes(table, axis == 0)
+    return both[0], both[1]
 
 
 def is_constant(least: Floats, most: Floats, noise: Floats | float = 0.0) -> NDArray[np.bool_]:
     """Whether these extremes differ only by rounding."""
     return most / 2 - least / 2 <= np.maximum(noise, ROUNDING * np.maximum(most, -least)) / 2
+
+
+def power_of_two_near(size: float) -> float:
+    """A unit that brings this size to between 1 and 2, and divides without rounding."""
+    return math.ldexp(0.5, math.frexp(size)[1])
 
 
 def require_finite(values: Floats) -> Floats:

@@ -74,6 +74,9 @@ Tree relation_tree(const Relation& relation, Rows points, const RowMap& map,
 // Where each row stands among `sorted` rows, which are in lexicographic order; else kNoIndex.
 Buffer<Index> find_rows(Rows sorted, Rows rows, Team& team);
 
+// The least values of each column, followed by the greatest; or those of each row.
+Buffer<double> extremes(Rows rows, bool of_columns);
+
 // The least |row - reference| of any cell, then the greatest of each column.
 std::pair<double, std::vector<double>> difference_range(std::span<const double> reference,
                                                         Rows rows, Team& team);

@@ -1,16 +1,19 @@
 #include "spanwood/levels.hpp"
 
-#include <array>
 #include <numeric>
 
 #include "runtime/disjoint_sets.hpp"
+#include "similarity/silhouette.hpp"
 
 namespace spanwood {
+
+using namespace similarity;
+
 namespace {
 
-// Calls merge(step, kept, absorbed) with the names of the two classes that each edge joins.
-template <class Merge>
-void replay(std::size_t items, std::span<const Index> ends, Team& team, Merge merge) {
+// Calls join(step, kept, absorbed) with the names of the two classes that each edge joins.
+template <class Join>
+void replay(std::size_t items, std::span<const Index> ends, Team& team, Join join) {
   require(items > 0 && items <= kMaxRows && ends.size() == 2 * (items - 1),
           "expected the edges of a spanning tree");
   DisjointSets classes(items);
@@ -19,34 +22,38 @@ void replay(std::size_t items, std::span<const Index> ends, Team& team, Merge me
     require(ends[2 * step] < items && ends[2 * step + 1] < items, "an edge leaves the tree");
     const Index a = classes.find(ends[2 * step]), b = classes.find(ends[2 * step + 1]);
     require(classes.unite(a, b), "the edges form a cycle");
-    merge(step, std::min(a, b), std::max(a, b));
+    join(step, std::min(a, b), std::max(a, b));
   }
 }
 
-// Nodes below `items` are leaves, and node items + t is made by merge t.
-struct Dendrogram {
-  std::size_t items;
-  std::vector<std::array<Index, 2>> children;
-  std::vector<Index> parent;
-  std::vector<double> weight, inverse_weight;
-
-  Dendrogram(std::span<const double> weights, std::span<const Index> ends, Team& team)
-      : items(weights.size()), parent(2 * items, kNoIndex), weight(weights.begin(), weights.end()) {
-    std::vector<Index> node(items);
-    std::iota(node.begin(), node.end(), Index{0});
-    replay(items, ends, team, [&](std::size_t step, Index kept, Index absorbed) {
-      children.push_back({node[kept], node[absorbed]});
-      weight.push_back(weight[node[kept]] + weight[node[absorbed]]);
-      node[kept] = parent[node[kept]] = parent[node[absorbed]] = Index(items + step);
-    });
-    for (const double total : weight) inverse_weight.push_back(1 / total);
+// The merges, with the items in an order that keeps every class together.
+std::vector<Merge> merges_of(std::span<const double> weights, std::span<const Index> ends,
+                             std::vector<double>& position, Team& team) {
+  const std::size_t n = weights.size();
+  std::vector<Index> node(n);
+  std::iota(node.begin(), node.end(), Index{0});
+  std::vector<double> weight(weights.begin(), weights.end()), size(n, 1);
+  std::vector<Merge> merges;
+  replay(n, ends, team, [&](std::size_t step, Index kept, Index absorbed) {
+    const Index left = node[kept], right = node[absorbed];
+    merges.push_back(
+        {{left, right}, {weight[left], weight[right]}, {1 / weight[left], 1 / weight[right]}, {}});
+    weight.push_back(weight[left] + weight[right]);
+    size.push_back(size[left] + size[right]);
+    node[kept] = Index(n + step);
+  });
+  position.assign(2 * n - 1, 0);
+  for (std::size_t t = n - 1; t-- > 0;) {
+    const auto [left, right] = merges[t].parts;
+    position[left] = position[n + t];
+    position[right] = position[left] + size[left];
+    merges[t].bounds = {position[left], position[right], position[right] + size[right]};
   }
-};
+  return merges;
+}
 
 }  // namespace
 
-// Undoing the merges one by one, a class gives way to two parts, one of which is at least as near
-// on average. So the nearest other class is a running minimum, and needs no search.
 std::vector<double> silhouette_sums(MatrixView<double> distances, std::span<const Index> queries,
                                     std::span<const double> shares, std::span<const double> weights,
                                     std::span<const Index> ends, Team& team) {
@@ -54,33 +61,27 @@ std::vector<double> silhouette_sums(MatrixView<double> distances, std::span<cons
   require(
       distances.cols == n && distances.rows == queries.size() && shares.size() == queries.size(),
       "expected a distance from each query to each item");
-  const Dendrogram tree(weights, ends, team);
-  std::vector<double> sums(n), totals(2 * n - 1);
-  std::vector<Index> holder(2 * n - 1, kNoIndex);  // the last query that each node held
-  for (std::size_t q = 0; q < queries.size(); ++q) {
+  std::vector<double> position;
+  const std::vector<Merge> merges = merges_of(weights, ends, position, team);
+  Buffer<double> totals((2 * n - 1) * kQueryLanes), lane_sums(n * kQueryLanes, 0.0);
+  for (std::size_t first = 0; first < queries.size(); first += kQueryLanes) {
     team.checkpoint();
-    const Index self = queries[q];
-    require(self < n, "a query is not an item");
-    for (std::size_t j = 0; j < n; ++j) totals[j] = weights[j] * distances.row(q)[j];
-    totals[self] = 0;
-    for (Index node = self; node != kNoIndex; node = tree.parent[node]) holder[node] = Index(q);
-    for (std::size_t t = 0; t + 1 < n; ++t) {
-      totals[n + t] = totals[tree.children[t][0]] + totals[tree.children[t][1]];
+    QueryLanes lanes;
+    for (std::size_t lane = 0; lane < kQueryLanes; ++lane) {
+      const std::size_t q = std::min(first + lane, queries.size() - 1), self = queries[q];
+      require(self < n, "a query is not an item");
+      lanes.position[lane] = position[self];
+      lanes.weight[lane] = weights[self];
+      lanes.share[lane] = q == first + lane ? shares[q] : 0;
+      const double* row = distances.row(q);
+      for (std::size_t j = 0; j < n; ++j) totals[j * kQueryLanes + lane] = weights[j] * row[j];
+      totals[self * kQueryLanes + lane] = 0;
     }
-    double within = 0, nearest = kInfinity;
-    // Once alone in its class, a query scores zero.
-    for (std::size_t t = n - 1; t-- > 0 && n + t > tree.parent[self];) {
-      for (const Index part : tree.children[t]) {
-        if (holder[part] == q) {
-          within = totals[part] / (tree.weight[part] - weights[self]);
-        } else {
-          nearest = std::min(nearest, totals[part] * tree.inverse_weight[part]);
-        }
-      }
-      const double larger = std::max(within, nearest);
-      if (larger > 0) sums[t] += shares[q] * (nearest - within) / larger;
-    }
+    dispatch(
+        [&](auto isa) { add_silhouettes<isa>(merges, lanes, totals.data(), lane_sums.data()); });
   }
+  std::vector<double> sums(n);
+  for (std::size_t i = 0; i < lane_sums.size(); ++i) sums[i / kQueryLanes] += lane_sums[i];
   return sums;
 }
 

@@ -70,7 +70,7 @@ Buffer<double> relation_of_pairs(const Relation& relation, Rows rows, std::span<
     for (std::size_t i = begin; i < end; ++i) {
       const double* other = rows.row(ends[2 * i + 1]);
       for (std::size_t k = 0; k < rows.cols; ++k) group[k * kGroup] = other[k];
-      kernel(relation, {rows.row(ends[2 * i]), 1, rows.cols}, group.data(), out, kGroup);
+      kernel(relation, {rows.row(ends[2 * i]), 1, rows.cols}, group.data(), 1, out, kGroup);
       values[i] = out[0];
     }
   });

@@ -4,7 +4,7 @@ namespace spanwood::similarity {
 namespace {
 
 constexpr std::size_t kQueriesAtOnce = 64;
-constexpr std::size_t kCellsBetweenCheckpoints = 1 << 14;
+constexpr std::size_t kWide = 256;  // columns; above this, each group gets a checkpoint
 
 }  // namespace
 
@@ -40,26 +40,25 @@ Panel::Panel(const Relation& relation, Rows rows, Team& team)
 
 void Panel::relate(Rows queries, std::size_t first, std::size_t last, double* out,
                    std::size_t stride) const {
-  if (queries.rows > 1) team_.checkpoint();
-  std::size_t cells = 0;
   for (std::size_t top = 0; top < queries.rows; top += kQueriesAtOnce) {
     const Rows some = slice(queries, top, std::min(top + kQueriesAtOnce, queries.rows));
-    for (std::size_t start = first / kGroup * kGroup; start < last; start += kGroup) {
-      const double* group = groups_.data() + start * queries.cols;
-      const std::size_t from = std::max(start, first), to = std::min(start + kGroup, last);
+    for (std::size_t from = first, to; from < last; from = to) {
+      // A single short query is a small step of a loop that has its own checkpoints.
+      if (queries.rows > 1 || some.cols > kWide) team_.checkpoint();
+      const std::size_t lane = from % kGroup;
+      const double* group = groups_.data() + (from - lane) * some.cols;
       double* target = out + top * stride + (from - first);
-      if (to - from == kGroup) {
-        kernel_(relation_, some, group, target, stride);
+      if (lane == 0 && last - from >= kGroup) {
+        const std::size_t count = some.cols > kWide ? 1 : (last - from) / kGroup;
+        kernel_(relation_, some, group, count, target, stride);
+        to = from + count * kGroup;
       } else {
         double whole[kQueriesAtOnce * kGroup];
-        kernel_(relation_, some, group, whole, kGroup);
+        kernel_(relation_, some, group, 1, whole, kGroup);
+        to = std::min(from - lane + kGroup, last);
         for (std::size_t i = 0; i < some.rows; ++i) {
-          std::copy_n(whole + i * kGroup + (from - start), to - from, target + i * stride);
+          std::copy_n(whole + i * kGroup + lane, to - from, target + i * stride);
         }
-      }
-      if ((cells += some.rows * some.cols) >= kCellsBetweenCheckpoints) {
-        cells = 0;
-        team_.checkpoint();
       }
     }
   }

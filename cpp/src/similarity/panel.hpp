@@ -7,9 +7,9 @@ namespace spanwood::similarity {
 
 inline constexpr std::size_t kGroup = 16;
 
-// Writes the values of each query with one group of rows, at out + query * stride.
-using Kernel = void (*)(const Relation& relation, Rows queries, const double* group, double* out,
-                        std::size_t stride);
+// Writes the values of each query with `count` groups of rows, at out + query * stride.
+using Kernel = void (*)(const Relation& relation, Rows queries, const double* groups,
+                        std::size_t count, double* out, std::size_t stride);
 template <Isa>
 Kernel kernel_for(Form form);
 Kernel kernel_of(const Relation& relation);

@@ -30,20 +30,21 @@ XSIMD_INLINE void evaluate(const Constants& constants, const double* query, cons
 
 // A General sum redoes the pairs for which the quick one gave NaN.
 template <class Sum, class General = void>
-void relate(const Relation& relation, Rows queries, const double* group, double* out,
-            std::size_t stride) {
+void relate(const Relation& relation, Rows queries, const double* groups, std::size_t count,
+            double* out, std::size_t stride) {
   const Constants constants{relation.offset, relation.factor, relation.weights.data(),
                             double(queries.cols)};
   const Doubles least(relation.clamped ? 0.0 : -kInfinity),
       most(relation.clamped ? 1.0 : kInfinity);
-  for (std::size_t i = 0; i < queries.rows; ++i, out += stride) {
-    for (std::size_t lane = 0; lane < kGroup; lane += kLanes) {
+  for (std::size_t column = 0; column < count * kGroup; column += kLanes) {
+    const double* lanes = groups + column / kGroup * kGroup * queries.cols + column % kGroup;
+    for (std::size_t i = 0; i < queries.rows; ++i) {
       Doubles values[kBatches];
-      evaluate<Sum>(constants, queries.row(i), group + lane, queries.cols, values);
+      evaluate<Sum>(constants, queries.row(i), lanes, queries.cols, values);
       if constexpr (!std::is_void_v<General>) {
         if (xsimd::any(xsimd::isnan(values[0] + values[1] + values[2] + values[3]))) {
           Doubles redone[kBatches];
-          evaluate<General>(constants, queries.row(i), group + lane, queries.cols, redone);
+          evaluate<General>(constants, queries.row(i), lanes, queries.cols, redone);
           for (std::size_t b = 0; b < kBatches; ++b) {
             values[b] = xsimd::select(xsimd::isnan(values[b]), redone[b], values[b]);
           }
@@ -51,7 +52,7 @@ void relate(const Relation& relation, Rows queries, const double* group, double*
       }
       for (std::size_t b = 0; b < kBatches; ++b) {
         xsimd::min(xsimd::max(values[b], least), most)
-            .store_unaligned(out + lane + b * Doubles::size);
+            .store_unaligned(out + i * stride + column + b * Doubles::size);
       }
     }
   }

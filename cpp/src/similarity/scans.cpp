@@ -1,6 +1,4 @@
 // Summaries of many pairs, in linear memory.
-#include <cmath>
-
 #include "similarity/panel.hpp"
 
 namespace spanwood {
@@ -104,29 +102,6 @@ Buffer<double> relation_within_classes(const Relation& relation, Rows rows,
     }
   });
   return sums;
-}
-
-std::pair<double, std::vector<double>> difference_range(std::span<const double> reference,
-                                                        Rows rows, Team& team) {
-  require(reference.size() == rows.cols, "the tables must have the same columns");
-  std::pair range{kInfinity, std::vector<double>(rows.cols)};
-  std::mutex lock;
-  team.parallel_for(rows.rows, 4096, [&](std::size_t begin, std::size_t end, std::size_t) {
-    std::vector<double> least(rows.cols, kInfinity), most(rows.cols);
-    for (std::size_t i = begin; i < end; ++i) {
-      for (std::size_t k = 0; k < rows.cols; ++k) {
-        const double difference = std::abs(rows.row(i)[k] - reference[k]);
-        least[k] = std::min(least[k], difference);
-        most[k] = std::max(most[k], difference);
-      }
-    }
-    const std::lock_guard held(lock);
-    for (std::size_t k = 0; k < rows.cols; ++k) {
-      range.first = std::min(range.first, least[k]);
-      range.second[k] = std::max(range.second[k], most[k]);
-    }
-  });
-  return range;
 }
 
 }  // namespace spanwood

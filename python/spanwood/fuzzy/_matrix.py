@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from spanwood._names import like_pairs
-from spanwood._relation import require_square
+from spanwood._relation import MINKOWSKI, require_square
 from spanwood._types import Floats, Integers
 from spanwood._validation import as_points, check_number, check_option, warn
 from spanwood.fuzzy import _similarities as forms
@@ -47,7 +47,7 @@ def fit_similarity(
     measure = kind(similarity, ColumnScaler.fit(points, usual if scale == "auto" else scale, kept))
     if c is not None:
         if kind is not forms.Distance:
-            raise ValueError(f"c applies to {', '.join(forms.MINKOWSKI)}, not to {similarity!r}")
+            raise ValueError(f"c applies to {', '.join(MINKOWSKI)}, not to {similarity!r}")
         if not 0 < check_number("c", c) < math.inf:
             raise ValueError(f"c must be positive and finite, got {c!r}")
         measure.c = float(c)

@@ -7,15 +7,21 @@ import numpy as np
 
 from spanwood import _core
 from spanwood._measure import Measure
-from spanwood._relation import TOLERANCE, Relation
+from spanwood._relation import MINKOWSKI, TOLERANCE, Relation
 from spanwood._runtime import context
-from spanwood._scaling import ROUNDING, Scaling, extremes, fit_scaling, is_constant, require_finite
+from spanwood._scaling import (
+    ROUNDING,
+    Scaling,
+    extremes,
+    fit_scaling,
+    is_constant,
+    power_of_two_near,
+    require_finite,
+)
 from spanwood._types import Floats
 from spanwood._validation import name_row
 from spanwood.fuzzy._columns import ColumnScaler
 from spanwood.tree._embedding import EMBEDDINGS
-
-MINKOWSKI = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 
 
 class Similarity(Measure):
@@ -46,7 +52,7 @@ class _InOwnUnit(Similarity):
 
     def _fit_unit(self, size: float) -> None:
         if size and not 1e-30 < size < 1e30:
-            self.unit = math.ldexp(0.5, math.frexp(size)[1])
+            self.unit = power_of_two_near(size)
 
     def embed(self, scaled: Floats, source: object) -> Floats:
         return scaled if self.unit == 1 else Scaling(0.0, self.unit, 0.0).apply(scaled)

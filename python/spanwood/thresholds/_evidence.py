@@ -6,7 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from spanwood import _core
+from spanwood._relation import MINKOWSKI, Relation
 from spanwood._runtime import context
+from spanwood._scaling import extremes, power_of_two_near
 from spanwood._types import Floats, Indices, Integers
 from spanwood._validation import as_points
 from spanwood.tree import SpanningTree
@@ -16,6 +18,7 @@ from spanwood.tree._points import PointSpace
 
 # Gives the dissimilarities from some places in a list of rows to that whole list.
 Block: TypeAlias = Callable[[Integers], Floats]
+_FORMS = {p: form for form, p in MINKOWSKI.items()}
 
 
 class Evidence:
@@ -58,7 +61,7 @@ class GivenDistances(Evidence):
         self._has_matrix = isinstance(space, MatrixSpace)
         self._rows: Floats | None = None
         if isinstance(self.space, PointSpace):
-            self._rows, self.pair_cost = self.space.points, 4 * self.space.points.shape[1]
+            self._rows, self.pair_cost = self.space.points, self.space.points.shape[1]
         elif isinstance(space, FunctionSpace):
             self._rows, self.pair_cost = as_points(X).copy(), np.inf
 
@@ -69,7 +72,16 @@ class GivenDistances(Evidence):
     def dissimilarities(self, rows: Integers) -> Block | None:
         if self._rows is None and not self._has_matrix:
             return None
-        return lambda places: self.space.distances(rows[places], rows)
+        space = self.space
+        if not isinstance(space, PointSpace) or space.p not in _FORMS:
+            return lambda places: space.distances(rows[places], rows)
+        # The relation kernel is several times as fast as the space's general one.
+        points, distance = space.points[rows], Relation(_FORMS[space.p], clamped=False)
+        least, most = extremes(points)
+        points[:, (least == most)[0]] = 0
+        unit = power_of_two_near((most - least).max())
+        points /= unit
+        return lambda places: space.to_metric(unit * distance.block(points[places], points, 1))
 
     def data(self) -> Floats | None:
         return self._rows

@@ -43,7 +43,7 @@ def silhouettes(evidence: Evidence, n_clusters: Integers, n_jobs: int | None) ->
     size, is_python = len(sample.rows), evidence.pair_cost == np.inf
     row_cost = size * (8 if is_python else int(8 + evidence.pair_cost / 4))
     parts = map_blocks(
-        score, len(sample.queries), row_cost, "scoring levels", 1 if is_python else n_jobs, 32
+        score, len(sample.queries), row_cost, "scoring levels", 1 if is_python else n_jobs, 64
     )
     scores[defined] = np.sum(parts, axis=0)[size - n_clusters[defined]]
     return scores
