@@ -62,8 +62,7 @@ def with_numpy(X, threads, similarity):
 
 
 def our_matrix(X, threads, similarity):
-    with warnings.catch_warnings(action="ignore", category=sw.SpanwoodWarning):
-        return sw.fuzzy.similarity_matrix(X, similarity, None, n_jobs=threads)
+    return sw.fuzzy.similarity_matrix(X, similarity, None, n_jobs=threads)
 
 
 def similarities(n):
@@ -111,6 +110,7 @@ def fitted(n, similarity):
 
 
 def cases(data: Path | None) -> Iterator[Case]:
+    warnings.filterwarnings("ignore", ".*shifted", sw.SpanwoodWarning)
     for n in 100, 500, 5000:
         for name in sw.fuzzy.SIMILARITIES:
             title, peer, target = (

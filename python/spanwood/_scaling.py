@@ -12,6 +12,7 @@ from spanwood._types import Floats
 
 # A difference this small, relative to the numbers it came from, is rounding noise.
 ROUNDING = 16 * float(np.finfo(np.float64).eps)
+OUT_OF_RANGE = "the data is too large or too small to compute with: change its unit"
 
 Namer: TypeAlias = Callable[[int], str]
 
@@ -86,7 +87,7 @@ def power_of_two_near(size: float) -> float:
 
 def require_finite(values: Floats) -> Floats:
     if not np.isfinite(values).all():
-        raise ValueError("the data is too large or too small to compute with: change its unit")
+        raise ValueError(OUT_OF_RANGE)
     return values
 
 

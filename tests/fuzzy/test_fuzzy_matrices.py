@@ -68,6 +68,16 @@ def test_automatic_scaling():
     for similarity, scaling in ("reciprocal", "interval"), ("max_min", "max"):
         expected = sw.fuzzy.similarity_matrix(sw.fuzzy.scale(UNITS, scaling), similarity, None)
         assert_array_equal(sw.fuzzy.similarity_matrix(UNITS, similarity), expected)
+        assert sw.FuzzyClustering(similarity=similarity).fit(UNITS).scale_ == scaling
+
+
+@pytest.mark.parametrize("similarity", ["dot", "reciprocal"])
+def test_the_search_for_the_constant_m_misses_no_pair(similarity):
+    rng = np.random.default_rng(4)
+    for n in rng.integers(1, 25, 100):
+        X = (rng.normal(size=(n, 2)) + rng.uniform(0, 3)).round(1)
+        expected = reference.similarity_matrix(X.tolist(), similarity)
+        assert_allclose(quiet_matrix(X, similarity, None), expected, atol=1e-13)
 
 
 @pytest.mark.parametrize("similarity", ["cosine", "correlation", "dot"])

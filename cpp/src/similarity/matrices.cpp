@@ -7,7 +7,14 @@ using namespace similarity;
 
 namespace {
 
-constexpr std::size_t kTile = 64;
+constexpr std::size_t kTile = 32;
+
+// The mirror image is written in runs too short for the hardware to foresee.
+void prefetch([[maybe_unused]] const double* run, [[maybe_unused]] std::size_t length) {
+#if defined(__GNUC__)
+  for (std::size_t i = 0; i < length; i += 8) __builtin_prefetch(run + i, 1);
+#endif
+}
 
 Buffer<double> allocate_matrix(std::size_t rows, std::size_t columns) {
   if (double(rows) * double(columns) > 0x1p58) throw std::bad_alloc();
@@ -22,7 +29,7 @@ Buffer<double> relation_matrix(const Relation& relation, Rows rows, Team& team) 
   const std::size_t n = rows.rows;
   Buffer<double> matrix = allocate_matrix(n, n);
   const Panel panel(relation, rows, team);
-  team.parallel_for(n, kTile, [&](std::size_t top, std::size_t bottom, std::size_t) {
+  for_each_run(n, kTile, rows, rows, team, [&](std::size_t top, std::size_t bottom) {
     double tile[kTile * kTile];
     for (std::size_t left = 0; left <= top; left += kTile) {
       const std::size_t right = std::min(left + kTile, n);
@@ -31,6 +38,7 @@ Buffer<double> relation_matrix(const Relation& relation, Rows rows, Team& team) 
         std::copy_n(tile + (i - top) * kTile, right - left, &matrix[i * n + left]);
       }
       for (std::size_t j = left; j < std::min(right, top); ++j) {
+        prefetch(&matrix[std::min(j + 6, n - 1) * n + top], bottom - top);
         for (std::size_t i = top; i < bottom; ++i) {
           matrix[j * n + i] = tile[(i - top) * kTile + (j - left)];
         }
@@ -47,7 +55,7 @@ Buffer<double> relation_block(const Relation& relation, Rows rows, Rows others, 
   constexpr std::size_t side = 512;
   Buffer<double> block = allocate_matrix(rows.rows, others.rows);
   const std::size_t down = (rows.rows + side - 1) / side, across = (others.rows + side - 1) / side;
-  team.parallel_for(down * across, 1, [&](std::size_t task, std::size_t, std::size_t) {
+  for_each_run(down * across, 1, rows, others, team, [&](std::size_t task, std::size_t) {
     const std::size_t top = task / across * side, left = task % across * side;
     const Rows columns = slice(others, left, std::min(left + side, others.rows));
     Panel(relation, columns, team)

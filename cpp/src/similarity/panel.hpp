@@ -34,6 +34,19 @@ inline Rows slice(Rows rows, std::size_t first, std::size_t last) {
   return {rows.row(first), last - first, rows.cols};
 }
 
+// Calls body(begin, end) on runs of [0, count), in parallel if the job's size, as rows times
+// others times columns, repays starting threads.
+template <class Body>
+void for_each_run(std::size_t count, std::size_t grain, Rows rows, Rows others, Team& team,
+                  Body body) {
+  const bool is_small = double(rows.rows) * double(others.rows) * double(rows.cols + 4) < 1e6;
+  team.parallel_for(count, is_small ? count + 1 : grain,
+                    [&](std::size_t first, std::size_t last, std::size_t) {
+                      for (; first < last; first += grain)
+                        body(first, std::min(first + grain, last));
+                    });
+}
+
 // Throws unless the relation can compare these two tables.
 void require_comparable(const Relation& relation, Rows rows, Rows others);
 

@@ -48,7 +48,7 @@ Neighbors most_related(const Relation& relation, Rows rows, Rows others, std::si
       weakest = value[k - 1];
     }
   };
-  team.parallel_for(rows.rows, kQueries, [&](std::size_t top, std::size_t bottom, std::size_t) {
+  for_each_run(rows.rows, kQueries, rows, others, team, [&](std::size_t top, std::size_t bottom) {
     scan(panel, rows, top, bottom, 0, others.rows, offer);
   });
   return best;
@@ -60,7 +60,7 @@ std::pair<double, double> relation_range(const Relation& relation, Rows rows, Te
   const Panel panel(relation, rows, team);
   std::pair range{kInfinity, -kInfinity};
   std::mutex lock;
-  team.parallel_for(rows.rows, kQueries, [&](std::size_t top, std::size_t bottom, std::size_t) {
+  for_each_run(rows.rows, kQueries, rows, rows, team, [&](std::size_t top, std::size_t bottom) {
     // An extreme for each column of the tile lets the compiler vectorise.
     std::vector<double> least(kColumns, kInfinity), most(kColumns, -kInfinity);
     scan(panel, rows, top, bottom, 0, bottom,
@@ -94,7 +94,7 @@ Buffer<double> relation_within_classes(const Relation& relation, Rows rows,
     for (std::size_t j = 0; j < values.size(); ++j) sum += weights[left + j] * values[j];
     sums[i] += sum;
   };
-  team.parallel_for(rows.rows, kQueries, [&](std::size_t top, std::size_t end, std::size_t) {
+  for_each_run(rows.rows, kQueries, rows, rows, team, [&](std::size_t top, std::size_t end) {
     for (auto next = std::ranges::upper_bound(starts, top); top < end; ++next) {
       const std::size_t bottom = std::min<std::size_t>(*next, end);
       scan(panel, rows, top, bottom, next[-1], *next, add);

@@ -46,6 +46,8 @@ class FuzzyClustering(SimilarityClusterer):
         The λ of the cut.
     tree_ : SpanningTree
         The maximum spanning tree of the similarities.
+    scale_ : str
+        The scaling that was used, or ``"none"``.
     c_ : float or None
         The constant c, where the similarity has one.
     shifted_ : bool
@@ -87,7 +89,7 @@ class FuzzyClustering(SimilarityClusterer):
             if self.c is not None or self.scale not in ("auto", "none", None):
                 raise ValueError("scale and c do not apply to a precomputed matrix")
             self._fit_matrix(points, X)
-            self.c_, self.shifted_ = None, False
+            self.scale_, self.c_, self.shifted_ = "none", None, False
             return self
         self._warn_if_matrix(points)
         kept = _varying_columns(points)
@@ -98,7 +100,7 @@ class FuzzyClustering(SimilarityClusterer):
             warn_of_shift(self.similarity)  # it changes what the user's λ means
         self._cut(RelatedRows(points, X, measure, coordinates, self.n_jobs))
         self._name_columns(X, kept)
-        self.c_, self.shifted_ = measure.c, measure.shifted
+        self.scale_, self.c_, self.shifted_ = measure.scaler.method, measure.c, measure.shifted
         return self
 
     def __sklearn_tags__(self) -> Any:

@@ -21,6 +21,7 @@ from spanwood._scaling import (
 from spanwood._types import Floats
 from spanwood._validation import name_row
 from spanwood.fuzzy._columns import ColumnScaler
+from spanwood.fuzzy._pairs import any_pair_beyond, extreme_products, smallest_distance
 from spanwood.tree._embedding import EMBEDDINGS
 
 
@@ -72,7 +73,7 @@ class Distance(_InOwnUnit):
         diameter = distance.block(sides / self.unit, np.zeros_like(sides), 1).item()
         if self.c is None:
             self.c = 0.0 if is_constant(least, most).all() else 1 / diameter / self.unit
-        elif diameter > (limit := (1 + TOLERANCE) / self.c / self.unit) and _any_pair_beyond(
+        elif diameter > (limit := (1 + TOLERANCE) / self.c / self.unit) and any_pair_beyond(
             limit, distance, coordinates, n_jobs
         ):
             raise ValueError(
@@ -91,12 +92,11 @@ class Reciprocal(Similarity):
     search = 1.0
 
     def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
-        lengths = _core.point_tree(scaled, 1.0, 1, "auto", context(n_jobs))[3]
         least, most = extremes(scaled)
         noise = np.maximum(self.scaler.noise, ROUNDING * np.maximum(most, -least))
         # Rows that differ only by rounding would make M, and so every other similarity, vanish.
-        real = lengths[lengths > noise[most > least].sum()]
-        self.relation = Relation("reciprocal", 0.0, real[0] if len(real) else math.inf)
+        smallest = smallest_distance(scaled, noise[most > least].sum(), n_jobs)
+        self.relation = Relation("reciprocal", 0.0, smallest)
         return scaled
 
 
@@ -120,7 +120,7 @@ class Angle(Similarity):
         directions = self.embed(scaled, source)
         right_angle, chord = math.sqrt(2 + 2 * TOLERANCE), Relation("euclidean", clamped=False)
         if directions.min() < 0:
-            self.shifted = _any_pair_beyond(right_angle, chord, directions, n_jobs)
+            self.shifted = any_pair_beyond(right_angle, chord, directions, n_jobs)
         self.relation = Relation("squared", 1.0, -0.25 if self.shifted else -0.5)
         return directions
 
@@ -157,9 +157,8 @@ class Dot(_Product):
     def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
         self._fit_unit(np.abs(scaled).max())
         coordinates = self.embed(scaled, source)
-        products = Relation("dot", clamped=False)
-        least, most = _core.relation_range(products, coordinates, context(n_jobs))
-        largest = max(most, -least, 0.0) or 1.0
+        least, largest = extreme_products(coordinates, n_jobs)
+        largest = largest or 1.0
         self.shifted = least < -TOLERANCE * largest
         offset = 0.5 if self.shifted else 0.0
         self.relation = Relation("dot", offset, (1 - offset) / largest)
@@ -179,12 +178,3 @@ class Overlap(_Product):
         self.scaler.refuse(scaled < 0, source, need)
         rows = super().embed(scaled, source)
         return np.sqrt(rows) if self.name == "geometric_min" else rows
-
-
-def _any_pair_beyond(limit: float, distance: Relation, rows: Floats, n_jobs: int | None) -> bool:
-    """Whether two rows are farther apart than the limit; it seldom has to try many pairs."""
-    radii = distance.block(rows.mean(0, keepdims=True), rows, n_jobs)[0]
-    if distance.block(rows[[radii.argmax()]], rows, n_jobs).max() > limit:
-        return True
-    outer = rows[radii + radii.max() > limit * (1 - 1e-9)]
-    return _core.relation_range(distance, outer, context(n_jobs))[1] > limit

@@ -7,7 +7,7 @@ import numpy as np
 
 from spanwood import _core
 from spanwood._names import column_names
-from spanwood._runtime import context
+from spanwood._runtime import context, thread_count
 from spanwood._scaling import Namer
 from spanwood._types import Floats
 from spanwood._validation import check_option, row_names
@@ -45,7 +45,7 @@ class Comparison:
 
     def degrees(self, relation: str, weights: Any, theta: float, n_jobs: int | None) -> Floats:
         check_option("relation", relation, RELATIONS)
-        width, theta = self.others.shape[1], check_theta(theta)
+        width, theta, n_jobs = self.others.shape[1], check_theta(theta), thread_count(n_jobs)
         weights = check_weights(weights, relation, self.columns, width)
         if relation not in DENG_RELATIONS:
             origin = self.reference
@@ -93,7 +93,7 @@ def compare(reference: Any, others: Any, scale: str | None, axis: int, rho: floa
     else:
         row, first = scale_table(row, scale, axis, _name_reference)
         table, second = scale_table(table, scale, axis, _namer(others, is_single))
-        noise = np.maximum(first.noise, second.noise)
+        noise = np.maximum(first.noise, second.noise) if first.name else 0.0
     title = "reference" if title is None else title
     return Comparison(row, table, noise, check_rho(rho), others, title, is_single)
 

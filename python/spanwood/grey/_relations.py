@@ -8,7 +8,7 @@ import numpy as np
 from spanwood._measure import Measure
 from spanwood._names import column_names, like_pairs
 from spanwood._relation import Relation, require_square
-from spanwood._scaling import ROUNDING, Namer, extremes, require_finite
+from spanwood._scaling import OUT_OF_RANGE, ROUNDING, Namer, extremes, require_finite
 from spanwood._types import Floats
 from spanwood._validation import as_points, check_option, warn
 from spanwood.grey._input import check_rho, check_theta, check_weights
@@ -26,15 +26,18 @@ def widest_range(scaled: Floats, noise: Floats | float = 0.0) -> float:
 
 
 def largest_difference(differences: Floats, sizes: Floats, noise: Floats | float) -> float:
-    is_real = require_finite(differences) > np.maximum(noise, ROUNDING * sizes)
-    return float(differences.max()) if is_real.any() else 0.0
+    if (largest := float(differences.max())) == math.inf:
+        raise ValueError(OUT_OF_RANGE)
+    return largest if (differences > np.maximum(noise, ROUNDING * sizes)).any() else 0.0
 
 
 def deng_relation(
     relation: str, delta_max: float, rho: float, width: int, weights: Floats | None = None
 ) -> Relation:
     """A relation built on Deng's coefficients with Δmin = 0, for sequences of a given width."""
-    factor = float(require_finite(np.array(1 / rho / delta_max))) if delta_max else 0.0
+    factor = 1 / rho / delta_max if delta_max else 0.0
+    if factor == math.inf:
+        raise ValueError(OUT_OF_RANGE)
     if relation != "deng":
         return Relation(relation, math.log(width), factor)
     values = [1.0] * width if weights is None else weights.tolist()

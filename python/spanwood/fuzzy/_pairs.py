@@ -1,0 +1,47 @@
+"""Extremes over all pairs of rows, found without trying them all where that is possible."""
+
+import math
+
+import numpy as np
+
+from spanwood import _core
+from spanwood._relation import TOLERANCE, Relation
+from spanwood._runtime import context
+from spanwood._types import Floats
+
+_MARGIN = 1 - 1e-9  # keeps rounding in a bound from ruling out the extreme pair
+
+
+def any_pair_beyond(limit: float, distance: Relation, rows: Floats, n_jobs: int | None) -> bool:
+    """Whether two rows are farther apart than the limit."""
+    if distance.block(rows[:1], rows, n_jobs).max() > limit:
+        return True
+    radii = distance.block(rows.mean(0, keepdims=True), rows, n_jobs)[0]
+    if distance.block(rows[[radii.argmax()]], rows, n_jobs).max() > limit:
+        return True
+    outer = rows[radii + radii.max() > limit * _MARGIN]
+    return _core.relation_range(distance, outer, context(n_jobs))[1] > limit
+
+
+def smallest_distance(rows: Floats, above: float, n_jobs: int | None) -> float:
+    """The least Manhattan distance that exceeds ``above``; infinity if there is none."""
+    if math.log(len(rows), 4) < rows.shape[1]:  # too few rows for a spatial tree to pay
+        manhattan = Relation("manhattan", clamped=False)
+        if (least := _core.relation_range(manhattan, rows, context(n_jobs))[0]) > above:
+            return least
+    lengths = _core.point_tree(rows, 1.0, 1, "auto", context(n_jobs))[3]
+    return float(lengths[lengths > above].min(initial=math.inf))
+
+
+def extreme_products(rows: Floats, n_jobs: int | None) -> tuple[float, float]:
+    """Of the dot products of different rows: a negative one if any is, and the largest size."""
+    dot, norms = Relation("dot", clamped=False), np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    longest = norms.argmax()
+    products = dot.block(rows[longest, None], rows, n_jobs)[0]
+    products[longest] = 0
+    least = products.min()
+    if rows.min() >= 0 or least < -TOLERANCE * norms[longest] ** 2:
+        # The sign is settled, and only long rows can have a larger product.
+        rows = rows[norms * norms[longest] >= max(products.max(), -least) * _MARGIN]
+    low, high = _core.relation_range(dot, rows, context(n_jobs))
+    return min(low, float(least)), max(high, -low, 0.0)
