@@ -21,7 +21,7 @@ class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):
-            if line := parameter.get_help_record(ctx):
+            if isinstance(parameter, click.Option) and (line := parameter.get_help_record(ctx)):
                 sections.setdefault(getattr(parameter, "section", "Output"), []).append(line)
         for title, lines in sections.items():
             with formatter.section(title):
@@ -81,7 +81,7 @@ RELATION = option(
 )
 AXIS = option(
     "--axis",
-    type=click.IntRange(0, 1),
+    type=int,
     metavar="0|1",
     help="Scale within each sequence (1), or across the sequences (0).",
 )
@@ -110,7 +110,7 @@ READING = section(
     option("--sheet", "--variable", metavar="NAME", help="A workbook's sheet or a MAT variable."),
     option("--header/--no-header", default=None, help="Whether the columns have headings."),
     option(
-        "--skip-rows", type=click.IntRange(0), metavar="N", help="Pass over N lines at the top."
+        "--skip-rows", type=int, metavar="N", help="Pass over N lines at the top."
     ),
     option("--separator", metavar="CHAR", help="The character between cells, or tab or space."),
     option("--decimal", choices=[".", ","], metavar="MARK", help="The decimal mark, . or ,"),
