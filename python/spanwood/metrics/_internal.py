@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spanwood._blocks import map_blocks
+from spanwood._relation import Relation
 from spanwood._runtime import thread_count
-from spanwood._serial import serial_libraries
 from spanwood._types import Floats, Integers
 from spanwood._validation import as_points, check_integer
 from spanwood.metrics._labels import Labels, as_groups
 
 INTERNAL_SCORES = ("silhouette", "calinski_harabasz", "davies_bouldin")
+_DISTANCE = Relation("euclidean", clamped=False)
 
 
 def internal_scores(
@@ -46,8 +47,6 @@ def internal_scores(
     >>> {name: round(score, 2) for name, score in scores.items()}
     {'silhouette': 0.9, 'calinski_harabasz': 200.0, 'davies_bouldin': 0.1}
     """
-    from sklearn import config_context, metrics
-
     check_integer("max_samples", max_samples, least=3)
     threads = thread_count(n_jobs)
     points, groups = as_points(X), as_groups(labels, "labels")
@@ -63,9 +62,7 @@ def internal_scores(
     sample = _sample(points, max_samples)
     if _is_scorable(codes[sample]):
         scores["silhouette"] = _silhouette(points[sample], codes[sample], threads)
-    with serial_libraries(), config_context(assume_finite=True, skip_parameter_validation=True):
-        scores["calinski_harabasz"] = float(metrics.calinski_harabasz_score(points, codes))
-        scores["davies_bouldin"] = float(metrics.davies_bouldin_score(points, codes))
+    scores["calinski_harabasz"], scores["davies_bouldin"] = _centroid_scores(points, codes, threads)
     return scores
 
 
@@ -82,17 +79,37 @@ def silhouettes(distance_sums: Floats, codes: Integers, sizes: Floats) -> Floats
 
 
 def _silhouette(points: Floats, codes: Integers, threads: int) -> float:
-    from scipy.spatial.distance import cdist
-
     _, codes, sizes = np.unique(codes, return_inverse=True, return_counts=True)
     by_cluster, starts = points[np.argsort(codes, kind="stable")], np.cumsum(sizes) - sizes
 
     def score(rows: slice) -> Floats:
-        sums = np.add.reduceat(cdist(points[rows], by_cluster), starts, axis=1)
+        sums = np.add.reduceat(_DISTANCE.block(points[rows], by_cluster, 1), starts, axis=1)
         return silhouettes(sums, codes[rows], sizes.astype(float))
 
-    blocks = map_blocks(score, len(points), points.size, "silhouette", threads)
+    blocks = map_blocks(score, len(points), points.size // 4, "silhouette", threads, least_rows=128)
     return float(np.concatenate(blocks).mean())
+
+
+def _centroid_scores(points: Floats, codes: Integers, threads: int) -> tuple[float, float]:
+    """The Calinski-Harabasz and Davies-Bouldin scores."""
+    codes = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+    sizes = np.bincount(codes)
+    n, k = len(codes), len(sizes)
+    centres = np.column_stack([np.bincount(codes, column) / sizes for column in points.T])
+    offsets = points - centres[codes]
+    squares = np.einsum("ij,ij->i", offsets, offsets)
+    between = sizes @ np.square(centres - sizes @ centres / n).sum(axis=1)
+    spreads = np.bincount(codes, np.sqrt(squares)) / sizes
+
+    def worst_overlaps(rows: slice) -> Floats:
+        separations = _DISTANCE.block(centres[rows], centres, 1)
+        separations[separations == 0] = np.inf
+        return ((spreads[rows, None] + spreads) / separations).max(axis=1)
+
+    overlaps = np.concatenate(map_blocks(worst_overlaps, k, centres.size, "overlaps", threads))
+    within = float(squares.sum())
+    ratio = float(between) / within if within else (math.inf if between else math.nan)
+    return ratio * (n - k) / (k - 1), float(overlaps.mean())
 
 
 def _is_scorable(codes: Integers) -> bool:
@@ -100,7 +117,7 @@ def _is_scorable(codes: Integers) -> bool:
 
 
 def _near_unit_size(points: Floats) -> Floats:
-    """The scores ignore origin and unit, but scikit-learn's arithmetic does not."""
+    """The scores ignore origin and unit, but their squares could overflow or lose digits."""
     centred = points / 2 - points.min(axis=0) / 2
     return centred / (centred.max() or 1.0)
 
