@@ -1,0 +1,1 @@
+"""The experiments of the ACMST and grey spectral papers."""
