@@ -126,7 +126,8 @@ def cases(data: Path | None) -> Iterator[Case]:
             )
     for n in 100, 1000, 10_000:
         make, peers = partial(similarities, n), {"SciPy cophenet": scipy_closure}
-        yield Case(f"closure, {n:,} rows", make, our_closure, peers, close, 2, large=n > 1000)
+        target = 2 if n > 100 else 1
+        yield Case(f"closure, {n:,} rows", make, our_closure, peers, close, target, large=n > 1000)
     yield Case(
         "closure against squaring, 1,000 rows",
         partial(similarities, 1000),

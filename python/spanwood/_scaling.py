@@ -57,7 +57,7 @@ def fit_scaling(table: Floats, method: str, axis: int, name: Namer | None = None
     if name and method in _DIVISORS and is_zero.any():
         raise ValueError(
             f"the {_DIVISORS[method]} of {name(int(is_zero.argmax()))} is zero, up to rounding, so "
-            f"the {method!r} operator cannot divide by it; 'interval' works on any sequence"
+            f"the {method!r} operator cannot divide by it"
         )
     divisor = np.where(is_zero, np.inf, divisor)
     if method == "zscore":

@@ -100,6 +100,14 @@ def test_a_constant_column_changes_nothing(similarity):
     assert_array_equal(model.fit(np.insert(X, 1, 14.62, 1)).tree_.weights, expected)
 
 
+@pytest.mark.parametrize("similarity", sw.fuzzy.SIMILARITIES)
+@pytest.mark.parametrize("rows", [1, 200_000])
+def test_equal_rows_are_one_cluster(similarity, rows):
+    model = sw.FuzzyClustering(similarity=similarity).fit(np.tile([1, 2, 3], (rows, 1)))
+    assert model.n_clusters_ == 1
+    assert_array_equal(model.predict([[3, 1, 2]]), [0])
+
+
 def test_the_default_finds_three_planted_groups():
     rng = np.random.default_rng(8)
     truth = np.repeat(np.arange(3), 4)

@@ -17,7 +17,7 @@ def same_partition(a, b):
 @pytest.mark.parametrize("tied", [False, True])
 def test_scores_equal_those_of_scikit_learn(kind, tied):
     rng = np.random.default_rng(0)
-    X = rng.integers(1, 6, (30, 2)) ** 2.0 if tied else rng.lognormal(size=(30, 3))
+    X = rng.integers(1, 4, (30, 2)) ** [2.0, 3] if tied else rng.lognormal(size=(30, 3))
     if kind == "single":
         model, data, distances = sw.SingleLinkage().fit(X), X, squareform(pdist(X))
     else:
@@ -58,6 +58,25 @@ def test_levels_that_differ_by_rounding_are_one(make):
     model = make().fit(np.arange(50)[:, None] * 0.1 + 7)
     assert list(model.levels()["n_clusters"]) == [50, 1]
     assert model.n_clusters_ == 1
+
+
+@pytest.mark.parametrize("copies", [3, 40])
+def test_many_repeats_count_once(copies):
+    truth = np.arange(90) % 3
+    X = np.random.default_rng(6).normal(size=(90, 2)) + 12 * truth[:, None]
+    for make in sw.SingleLinkage, sw.FuzzyClustering:
+        model = make().fit(np.tile(X, (copies, 1)))
+        assert_array_equal(model.labels_, np.tile(truth, copies))
+        assert_allclose(model.levels()["silhouette"][1:], make().fit(X).levels()["silhouette"][1:])
+    given = squareform(pdist(np.tile(X, (3, 1))))
+    assert sw.SingleLinkage(metric="precomputed").fit(given).n_clusters_ == 3
+
+
+def test_rounded_blobs_and_a_few_repeated_points():
+    truth = np.arange(6000) % 3
+    X = (np.random.default_rng(7).uniform(0, 6, (6000, 2)) + 20 * truth[:, None]).round()
+    assert_array_equal(sw.FuzzyClustering().fit_predict(X), truth)
+    assert_array_equal(sw.FuzzyClustering().fit_predict(truth[:, None] ** 2), truth)
 
 
 def test_the_function_gives_the_estimators_tables():

@@ -71,7 +71,8 @@ class RelatedRows(Evidence):
     def _search(self, queries: Floats, n_jobs: int | None) -> np.ndarray[Any, Any]:
         relation, search = self.measure.relation, self.measure.search
         if search is None:
-            return relation.strongest(queries, self.coordinates, 1, n_jobs)[0][:, 0]
+            unclamped = relation._replace(clamped=False)  # a new row's dot product may pass 1
+            return unclamped.strongest(queries, self.coordinates, 1, n_jobs)[0][:, 0]
         if search != "line":
             return nearest_rows(self.coordinates, queries, 1, n_jobs, search)[0][:, 0]
         line, points = np.unique(self.coordinates, return_index=True)

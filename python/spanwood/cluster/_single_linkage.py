@@ -104,5 +104,6 @@ class SingleLinkage(LevelClusterer):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        given = self.metric == "precomputed"
+        tags.input_tags.pairwise = tags.input_tags.positive_only = tags.input_tags.sparse = given
         return tags

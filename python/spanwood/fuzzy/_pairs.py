@@ -20,14 +20,14 @@ def any_pair_beyond(limit: float, distance: Relation, rows: Floats, n_jobs: int 
     if distance.block(rows[[radii.argmax()]], rows, n_jobs).max() > limit:
         return True
     outer = rows[radii + radii.max() > limit * _MARGIN]
-    return _core.relation_range(distance, outer, context(n_jobs))[1] > limit
+    return _range(distance, outer, n_jobs)[1] > limit
 
 
 def smallest_distance(rows: Floats, above: float, n_jobs: int | None) -> float:
     """The least Manhattan distance that exceeds ``above``; infinity if there is none."""
     if math.log(len(rows), 4) < rows.shape[1]:  # too few rows for a spatial tree to pay
         manhattan = Relation("manhattan", clamped=False)
-        if (least := _core.relation_range(manhattan, rows, context(n_jobs))[0]) > above:
+        if (least := _range(manhattan, rows, n_jobs)[0]) > above:
             return least
     lengths = _core.point_tree(rows, 1.0, 1, "auto", context(n_jobs))[3]
     return float(lengths[lengths > above].min(initial=math.inf))
@@ -43,5 +43,12 @@ def extreme_products(rows: Floats, n_jobs: int | None) -> tuple[float, float]:
     if rows.min() >= 0 or least < -TOLERANCE * norms[longest] ** 2:
         # The sign is settled, and only long rows can have a larger product.
         rows = rows[norms * norms[longest] >= max(products.max(), -least) * _MARGIN]
-    low, high = _core.relation_range(dot, rows, context(n_jobs))
+    low, high = _range(dot, rows, n_jobs)
     return min(low, float(least)), max(high, -low, 0.0)
+
+
+def _range(relation: Relation, rows: Floats, n_jobs: int | None) -> tuple[float, float]:
+    if len(rows) > 1000:  # a third copy of a row makes no new pair
+        point_of_row, first_row = _core.distinct_rows(rows, context(n_jobs))
+        rows = rows[first_row.repeat(np.bincount(point_of_row).clip(max=2))]
+    return _core.relation_range(relation, rows, context(n_jobs))

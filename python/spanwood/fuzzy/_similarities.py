@@ -117,6 +117,7 @@ class Angle(Similarity):
     search = 2.0
 
     def fit(self, scaled: Floats, source: object, n_jobs: int | None) -> Floats:
+        self.has_one_point = bool((scaled[-1] == scaled[0]).all() and (scaled == scaled[0]).all())
         directions = self.embed(scaled, source)
         right_angle, chord = math.sqrt(2 + 2 * TOLERANCE), Relation("euclidean", clamped=False)
         if directions.min() < 0:
@@ -125,6 +126,8 @@ class Angle(Similarity):
         return directions
 
     def embed(self, scaled: Floats, source: object) -> Floats:
+        if self.has_one_point:  # equal rows need no direction, and scaling may have taken it
+            return np.zeros_like(scaled)
         if self.name == "cosine":
             self._refuse((np.abs(scaled) <= self.scaler.noise).all(1), "zero", source)
             return EMBEDDINGS["cosine"].place(scaled, source)
@@ -133,12 +136,13 @@ class Angle(Similarity):
         rows = EMBEDDINGS["correlation"].place(scaled, source)
         return np.abs(rows) if self.name == "abs_correlation" else rows
 
-    def _refuse(self, is_bad: Any, fault: str, source: object) -> None:
+    def _refuse(self, is_bad: Any, fault: str, source: Any) -> None:
         if is_bad.any():
-            row = name_row(source, int(is_bad.argmax()))
+            row, width = name_row(source, int(is_bad.argmax())), len(self.scaler.kept)
+            which = " that vary" if width < np.shape(source)[1] else ""
             raise ValueError(
                 f"similarity={self.name!r} is undefined for {row}, which is {fault} in the "
-                f"{len(self.scaler.kept)} feature(s) compared, after scale={self.scaler.method!r}"
+                f"{width} feature(s){which}, after scale={self.scaler.method!r}"
             )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from spanwood._validation import as_points
+from spanwood.fuzzy._closure import require_unit_interval
 from spanwood.thresholds._evidence import Evidence, GivenDistances, GivenSimilarities
 from spanwood.thresholds._levels import Levels, choose_level
 from spanwood.tree import SpanningTree
@@ -64,6 +65,7 @@ def levels(
     if X is not None and tree.maximum:
         if (matrix := as_points(X)).shape != (n, n):
             raise ValueError(f"X must be the tree's {n} × {n} similarities, got {matrix.shape}")
+        require_unit_interval(matrix, X)
         evidence = GivenSimilarities(tree, matrix)
     elif X is not None:
         if (space := space_of(X, metric, p)).n_rows != n:

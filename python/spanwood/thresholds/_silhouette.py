@@ -7,11 +7,15 @@ import numpy as np
 from spanwood import _core
 from spanwood._blocks import map_blocks
 from spanwood._labels import number_by_appearance
+from spanwood._relation import TOLERANCE
 from spanwood._types import Floats, Indices, Integers
 from spanwood.thresholds._evidence import Evidence
+from spanwood.tree import SpanningTree
 
 EXACT_ROWS = 3000
 _SAMPLE_ROWS = 2000
+_FEW_POINTS = 12
+_MANY_REPEATS = 0.25  # of the rows
 _MOST_PAIRS = 6000**2
 
 
@@ -30,7 +34,7 @@ def silhouettes(evidence: Evidence, n_clusters: Integers, n_jobs: int | None) ->
     defined = (n_clusters > 1) & (n_clusters < n)
     if not defined.any() or evidence.dissimilarities(np.arange(1)) is None:
         return scores
-    sample = _everything(evidence) if n <= EXACT_ROWS else _draw(evidence, n_clusters[0], n_jobs)
+    sample = _choose_sample(evidence, int(n_clusters[0]), n_jobs)
     block = evidence.dissimilarities(sample.rows)
     assert block is not None
 
@@ -49,31 +53,37 @@ def silhouettes(evidence: Evidence, n_clusters: Integers, n_jobs: int | None) ->
     return scores
 
 
-def _everything(evidence: Evidence) -> _Sample:
-    n = evidence.tree.n_vertices
+def _choose_sample(evidence: Evidence, finest: int, n_jobs: int | None) -> _Sample:
+    tree, n = evidence.tree, evidence.tree.n_vertices
+    alike = tree.weights >= 1 - TOLERANCE if tree.maximum else tree.weights <= 0
+    n_points = n - int(np.count_nonzero(alike))
+    # Copies of one row score 1 as a class, so many repeats would each be chosen as a class.
+    if max(_FEW_POINTS, finest - 1) < n_points < (1 - _MANY_REPEATS) * n:
+        rows = evidence.canonical_rows(n_jobs)
+        points = tree.cut(threshold=float(tree.maximum))[rows]
+        return _draw(tree, rows[np.sort(np.unique(points, return_index=True)[1])], finest)
+    if n > EXACT_ROWS:
+        return _draw(tree, evidence.canonical_rows(n_jobs), finest)
     rows = np.arange(n)
-    edges = evidence.tree.edges.astype(np.uint32)
-    return _Sample(rows, np.ones(n), edges, rows, np.full(n, 1 / n))
+    return _Sample(rows, np.ones(n), tree.edges.astype(np.uint32), rows, np.full(n, 1 / n))
 
 
-def _draw(evidence: Evidence, finest: int, n_jobs: int | None) -> _Sample:
+def _draw(tree: SpanningTree, population: Integers, finest: int) -> _Sample:
     """Rows from every class of the finest level, so that no small class is missed."""
-    tree, rng = evidence.tree, np.random.default_rng(0)
-    n = tree.n_vertices
-    labels = tree.cut(n_clusters=finest)
-    shuffled = rng.permutation(evidence.canonical_rows(n_jobs))
+    n, rng = len(population), np.random.default_rng(0)
+    labels, shuffled = tree.cut(n_clusters=finest), rng.permutation(population)
     classes, label_of_class = number_by_appearance(labels[shuffled])
     # NumPy sorts 16-bit keys in linear time.
     grouped = shuffled[np.argsort(classes.astype(np.min_scalar_type(finest)), kind="stable")]
     sizes = np.bincount(classes)
-    quotas = np.minimum(sizes, np.maximum(2, sizes * _SAMPLE_ROWS // n))
+    quotas = sizes if n <= EXACT_ROWS else np.minimum(sizes, (sizes * _SAMPLE_ROWS // n).clip(2))
     heads, size = np.cumsum(quotas) - quotas, int(quotas.sum())
     places, head_of_place = np.arange(size), np.repeat(heads, quotas)
     rows = grouped[np.repeat(np.cumsum(sizes) - sizes, quotas) + places - head_of_place]
     weights = np.repeat(sizes / quotas, quotas)
 
     within = np.column_stack([head_of_place, places])[places != head_of_place]
-    between = heads[np.argsort(label_of_class)][labels[tree.edges[n - finest :]]]
+    between = heads[np.argsort(label_of_class)][labels[tree.edges[tree.n_vertices - finest :]]]
     edges = np.vstack([within, between]).astype(np.uint32)
     if size * size <= _MOST_PAIRS:
         return _Sample(rows, weights, edges, places, weights / n)
