@@ -124,6 +124,14 @@ def cases(data: Path | None) -> Iterator[Case]:
                 close,
                 target if n == 5000 else 1,
             )
+    for name in "euclidean", "manhattan", "chebyshev", "cosine", "correlation":
+        yield Case(
+            f"{name} matrix against bare pdist, 5,000 x 20",
+            partial(inputs.uniform, 5000, 20),
+            partial(our_matrix, similarity=name),
+            {"pdist: distances, one triangle": lambda X, _, name=name: pdist(X, SCIPY_NAMES[name])},
+            target=2,
+        )
     for n in 100, 1000, 10_000:
         make, peers = partial(similarities, n), {"SciPy cophenet": scipy_closure}
         target = 2 if n > 100 else 1
