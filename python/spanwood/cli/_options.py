@@ -109,9 +109,7 @@ READING = section(
     option("--keep-totals", is_flag=True, default=None, help="Keep rows named like Total or Mean."),
     option("--sheet", "--variable", metavar="NAME", help="A workbook's sheet or a MAT variable."),
     option("--header/--no-header", default=None, help="Whether the columns have headings."),
-    option(
-        "--skip-rows", type=int, metavar="N", help="Pass over N lines at the top."
-    ),
+    option("--skip-rows", type=int, metavar="N", help="Pass over N lines at the top."),
     option("--separator", metavar="CHAR", help="The character between cells, or tab or space."),
     option("--decimal", choices=[".", ","], metavar="MARK", help="The decimal mark, . or ,"),
     option("--encoding", metavar="NAME", help="The text's encoding, such as gbk."),

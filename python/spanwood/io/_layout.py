@@ -96,7 +96,10 @@ def _header_merit(row: list[str], numeric: list[int], width: int) -> tuple[int, 
     """A header names more columns, more distinctly, than a title or a row of groups does."""
     cells = [cell for j in numeric if (cell := _cell(row, j))]
     is_label = row[0].endswith((":", "："))
-    return len(row) <= width, len(cells), len(set(cells)), not is_label, not _is_remark(row)
+    kinds = (words.NAMES, words.IDENTIFIER, words.CLASS, words.COORDINATE)
+    is_familiar = any(kind.fullmatch(cell) for kind in kinds for cell in row[:3])
+    fullness = len(row) <= width, len(cells), len(set(cells))
+    return *fullness, not is_label, not _is_remark(row), is_familiar
 
 
 def _is_units(row: list[str], data: list[str], numeric: list[int]) -> bool:
@@ -156,6 +159,8 @@ def _numbers_are_headings(row: list[str], below: Rows, numeric: list[int]) -> bo
             len(steps) == 1 or not any(map(_is_year, data))
         )
     counts_up = steps == {1} and numbers[0] in (0, 1)
+    if counts_up and not row[0] and len(cells) > 2:
+        return True
     return counts_up and 4 * sum(cell.lstrip("-").isdigit() for cell in data) < len(data)
 
 
