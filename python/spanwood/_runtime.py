@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from numbers import Integral
 from typing import TypeAlias
 
 import threadpoolctl
 
 from spanwood import _core
+from spanwood._validation import is_integer
 
 ProgressCallback: TypeAlias = Callable[[str, float], object]
 Context: TypeAlias = tuple[int, ProgressCallback | None]
@@ -26,7 +26,7 @@ def thread_count(n_jobs: int | None) -> int:
     """Resolve ``n_jobs``: -1 or None is every usable core, -2 all but one, and so on."""
     if n_jobs is None:
         return _usable_cores()
-    if not (type(n_jobs) is int or isinstance(n_jobs, Integral)) or n_jobs == 0:
+    if not is_integer(n_jobs) or n_jobs == 0:
         raise ValueError(f"n_jobs must be a non-zero integer or None, got {n_jobs!r}")
     return int(n_jobs if n_jobs > 0 else max(1, _usable_cores() + 1 + n_jobs))
 

@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Collection
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ import numpy as np
 
 from spanwood import _core
 from spanwood._types import Floats
+
+_FLOAT64 = np.dtype(np.float64)
 
 
 class SpanwoodWarning(UserWarning):
@@ -26,14 +28,16 @@ def warn(message: str) -> None:
 
 
 def check_option(name: str, value: object, choices: Collection[Any]) -> None:
-    if not any(
-        value is choice or (isinstance(value, str) and value == choice) for choice in choices
-    ):
+    if not ((value is None or isinstance(value, str)) and value in choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}")
 
 
+def is_integer(value: object) -> bool:
+    return type(value) is int or isinstance(value, np.integer)
+
+
 def check_integer(name: str, value: Any, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+    if not is_integer(value) or value < least:
         raise ValueError(f"{name} must be an integer of at least {least}, got {value!r}")
     return int(value)
 
@@ -45,7 +49,7 @@ def check_number(name: str, value: Any) -> float:
 
 
 def check_n_clusters(n_clusters: Any, n_rows: int, n_distinct: int | None = None) -> int:
-    if isinstance(n_clusters, bool) or not isinstance(n_clusters, Integral):
+    if not is_integer(n_clusters):
         raise ValueError(f"n_clusters must be an integer, got {n_clusters!r}")
     k = int(n_clusters)
     if not 1 <= k <= n_rows:
@@ -105,11 +109,11 @@ def is_sparse(X: object) -> bool:
 def as_points(X: Any, name: str = "X") -> Floats:
     """A table as C-ordered finite float64. It may be the caller's array: never write to it."""
     table = as_table(X, name)
-    if table.dtype != np.float64 or not table.flags.c_contiguous or not table.flags.aligned:
+    if table.dtype != _FLOAT64 or not ((flags := table.flags).c_contiguous and flags.aligned):
         require_memory(8 * table.size, f"a float64 copy of {name}", "use fewer rows")
         table = _to_floats(table, X, name)
-    if not np.isfinite(table).all():
-        row, column = divmod(int(np.isfinite(table).argmin()), table.shape[1])
+    if np.count_nonzero(finite := np.isfinite(table)) < table.size:
+        row, column = divmod(int(finite.argmin()), table.shape[1])
         found = "NaN" if np.isnan(table[row, column]) else "infinity"
         raise ValueError(f"Input {name} contains {found} at {name_cell(X, row, column)}")
     return table

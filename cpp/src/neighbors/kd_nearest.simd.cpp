@@ -82,7 +82,7 @@ class NearestVisitor {
   void insert(std::size_t group, const KdTree::Node& leaf, std::size_t first_slot) {
     const Doubles limit = slot(group, k_ + 1);
     const Doubles kept_bits = xsimd::bitwise_cast<double>(Words(~position_bits_));
-    Doubles keys[kPacketSize + 3];
+    Doubles keys[kMaxScan + 3];
     std::size_t count = 0;
     packet_.measure(group, leaf, [&](std::size_t position, Doubles reduced) {
       keys[count] = (reduced & kept_bits) | xsimd::bitwise_cast<double>(Words(position));

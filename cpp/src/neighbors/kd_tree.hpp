@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "neighbors/dimensions.hpp"
 #include "spanwood/team.hpp"
 #include "spanwood/types.hpp"
 
@@ -49,13 +50,5 @@ struct KdTree {
   Buffer<Index> leaves;         // from left to right
   std::vector<Index> branches;  // bounds of runs of nodes that hang from the first few
 };
-
-// Calls call(dimensions), with a compile-time constant for the commonest numbers of them.
-template <class Call>
-decltype(auto) with_dimensions(std::size_t dimensions, Call&& call) {
-  if (dimensions == 2) return call(std::integral_constant<std::size_t, 2>{});
-  if (dimensions == 3) return call(std::integral_constant<std::size_t, 3>{});
-  return call(dimensions);
-}
 
 }  // namespace spanwood

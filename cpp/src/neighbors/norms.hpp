@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "neighbors/dimensions.hpp"
 #include "spanwood/points.hpp"
 
 namespace spanwood {
@@ -10,25 +11,22 @@ namespace spanwood {
 // itself for the others. A policy adds one coordinate's difference, in a number or a SIMD batch.
 // Coordinates are always added in order, so that every code path rounds alike.
 struct Squares {
-  template <class T>
-  static T add(T sum, T difference) {
-    return sum + difference * difference;
-  }
+  static auto first(auto difference) { return difference * difference; }
+  static auto add(auto sum, auto difference) { return sum + first(difference); }
 };
 
 struct Absolutes {
-  template <class T>
-  static T add(T sum, T difference) {
+  static auto first(auto difference) {
     using std::abs;
-    return sum + abs(difference);
+    return abs(difference);
   }
+  static auto add(auto sum, auto difference) { return sum + first(difference); }
 };
 
-struct Largest {
-  template <class T>
-  static T add(T sum, T difference) {
-    using std::abs, std::max;
-    return max(sum, abs(difference));
+struct Largest : Absolutes {
+  static auto add(auto sum, auto difference) {
+    using std::max;
+    return max(sum, first(difference));
   }
 };
 
@@ -44,14 +42,28 @@ decltype(auto) with_policy(Norm norm, Call&& call) {
 
 double minkowski_distance(const double* a, const double* b, std::size_t dimensions, double p);
 
+// Calls call(distance), where distance(a, b) is the reduced distance between two points. Loops go
+// inside the call, so that they are compiled for the case at hand.
+template <class Call>
+decltype(auto) with_distance(Norm norm, std::size_t dimensions, Call&& call) {
+  const auto with = [&](auto policy, auto d) {
+    return call([=](const double* a, const double* b) {
+      double sum = policy.first(a[0] - b[0]);
+      for (std::size_t c = 1; c < d; ++c) sum = policy.add(sum, a[c] - b[c]);
+      return sum;
+    });
+  };
+  if (norm.p == 2) return with_dimensions(dimensions, [&](auto d) { return with(Squares{}, d); });
+  if (has_own_policy(norm))
+    return with_policy(norm, [&](auto policy) { return with(policy, dimensions); });
+  return call([=](const double* a, const double* b) {
+    return minkowski_distance(a, b, dimensions, norm.p);
+  });
+}
+
 inline double reduced_distance(Norm norm, const double* a, const double* b,
                                std::size_t dimensions) {
-  if (!has_own_policy(norm)) return minkowski_distance(a, b, dimensions, norm.p);
-  return with_policy(norm, [&](auto policy) {
-    double sum = 0;
-    for (std::size_t c = 0; c < dimensions; ++c) sum = policy.add(sum, a[c] - b[c]);
-    return sum;
-  });
+  return with_distance(norm, dimensions, [&](auto distance) { return distance(a, b); });
 }
 
 inline double length_of(Norm norm, double reduced) {

@@ -2,6 +2,7 @@
 
 // For *.simd.cpp files only.
 
+#include <array>
 #include <bit>
 
 #include "neighbors/kd_tree.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kLanes = Doubles::size;
 constexpr std::size_t kPacketSize = KdTree::kLeafSize;
+constexpr std::size_t kMaxScan = 32;
 // A task that has compared this many coordinates is a long one, and must answer to Ctrl-C.
 constexpr std::size_t kLongWork = 1 << 20;
 
@@ -22,7 +24,11 @@ template <class Policy, class Dimensions>
 class Packet {
  public:
   Packet(const KdTree& tree, Dimensions dimensions)
-      : tree_(tree), d_(dimensions), lanes_(kPacketSize * dimensions), stack_(64) {}
+      : tree_(tree),
+        d_(dimensions),
+        lanes_(kPacketSize * dimensions),
+        scan_size_(dimensions <= 5 ? kPacketSize : kMaxScan),
+        stack_(24) {}
 
   // Spare lanes of the last group repeat the last query.
   template <class PointAt>
@@ -45,9 +51,10 @@ class Packet {
   void measure(std::size_t group, const KdTree::Node& leaf, Use use) {
     const double* lanes = &lanes_[group * kLanes * d_];
     const double* points = tree_.coordinates.data();
+    const Dimensions d = d_;
     const auto add = [&](Doubles sum, std::size_t position, std::size_t c) {
-      return Policy::add(sum,
-                         Doubles::load_unaligned(lanes + c * kLanes) - points[position * d_ + c]);
+      return accumulate(c, sum,
+                        Doubles::load_unaligned(lanes + c * kLanes) - points[position * d + c]);
     };
     const std::size_t end = leaf.end;
     std::size_t p = leaf.begin;
@@ -55,7 +62,7 @@ class Packet {
       // Four sums at once hide the latency of a long chain of additions.
       for (; p + 4 <= end; p += 4) {
         Doubles sums[4] = {0.0, 0.0, 0.0, 0.0};
-        for (std::size_t c = 0; c < d_; ++c) {
+        for (std::size_t c = 0; c < d; ++c) {
           for (std::size_t i = 0; i < 4; ++i) sums[i] = add(sums[i], p + i, c);
         }
         for (std::size_t i = 0; i < 4; ++i) use(p + i, sums[i]);
@@ -63,7 +70,7 @@ class Packet {
     }
     for (; p < end; ++p) {
       Doubles sum = 0.0;
-      for (std::size_t c = 0; c < d_; ++c) sum = add(sum, p, c);
+      for (std::size_t c = 0; c < d; ++c) sum = add(sum, p, c);
       use(p, sum);
     }
     work_ += leaf.size();
@@ -71,68 +78,100 @@ class Packet {
 
   // Walks all of the tree but the subtree `inside`, outwards from it; or all of it, for kNoIndex.
   // The visitor tells `skips(node)` and `reaches(group, distances to a box)`, and does
-  // `scan(group, leaf)`.
+  // `scan(group, node)` on nodes of at most kMaxScan points.
   template <class Visitor>
   void walk(Index inside, Visitor& visitor) {
-    if (inside == kNoIndex) return descend(0, visitor);
+    const unsigned all = (1u << groups_) - 1;
+    if (inside == kNoIndex) return descend(0, all, visitor);
     for (Index node = inside; node != 0;) {
       const Index parent = tree_.nodes[node].parent;
-      descend(2 * tree_.nodes[parent].left + 1 - node, visitor);
+      const Index sibling = 2 * tree_.nodes[parent].left + 1 - node;
       node = parent;
+      if (visitor.skips(sibling)) continue;
+      unsigned entering = 0;
+      for (std::size_t group = 0; group < groups_; ++group) {
+        entering |= unsigned(visitor.reaches(group, to_boxes<1>(group, sibling)[0])) << group;
+      }
+      if (entering != 0) descend(sibling, entering, visitor);
     }
   }
 
  private:
-  struct Visit {
+  // A farther child, whose turn comes when the limits may have fallen.
+  struct Postponed {
+    double distances[kPacketSize];
     Index node;
     unsigned groups;  // one bit each
   };
 
   template <class Visitor>
-  void descend(Index root, Visitor& visitor) {
-    std::size_t waiting = 0;
-    for (Visit visit{root, (1u << groups_) - 1};;) {
+  void descend(Index index, unsigned groups, Visitor& visitor) {
+    for (std::size_t waiting = 0;;) {
+      const KdTree::Node& node = tree_.nodes[index];
       unsigned entering = 0;
-      if (!visitor.skips(visit.node)) {
-        for (unsigned rest = visit.groups; rest != 0; rest &= rest - 1) {
+      if (node.size() <= scan_size_) {
+        for (; groups != 0; groups &= groups - 1) visitor.scan(std::countr_zero(groups), node);
+      } else {
+        if (waiting == stack_.size()) stack_.resize(2 * waiting);
+        const Index side = guide_[node.axis] >= node.split;
+        Postponed& far = stack_[waiting];
+        far.node = node.left + 1 - side;
+        index = node.left + side;
+        const bool skips_near = visitor.skips(index), skips_far = visitor.skips(far.node);
+        unsigned far_groups = 0;
+        for (; groups != 0; groups &= groups - 1) {
+          const int group = std::countr_zero(groups);
+          const auto [to_near, to_far] = to_boxes<2>(group, index, far.node);
+          to_far.store_unaligned(far.distances + group * kLanes);
+          if (!skips_near) entering |= unsigned(visitor.reaches(group, to_near)) << group;
+          if (!skips_far) far_groups |= unsigned(visitor.reaches(group, to_far)) << group;
+          work_ += 6;
+        }
+        far.groups = far_groups;
+        waiting += far_groups != 0;
+      }
+      while (entering == 0) {
+        if (waiting == 0) return;
+        const Postponed& far = stack_[--waiting];
+        index = far.node;
+        for (unsigned rest = far.groups; rest != 0; rest &= rest - 1) {
           const int group = std::countr_zero(rest);
-          entering |= unsigned(visitor.reaches(group, to_box(group, visit.node))) << group;
-          work_ += 3;
+          const Doubles distances = Doubles::load_unaligned(far.distances + group * kLanes);
+          entering |= unsigned(visitor.reaches(group, distances)) << group;
         }
       }
-      if (entering != 0) {
-        const KdTree::Node& node = tree_.nodes[visit.node];
-        if (!node.is_leaf()) {
-          const Index near_side = guide_[node.axis] >= node.split;
-          if (waiting == stack_.size()) stack_.resize(2 * waiting);
-          stack_[waiting++] = {node.left + 1 - near_side, entering};
-          visit = {node.left + near_side, entering};
-          continue;
-        }
-        for (; entering != 0; entering &= entering - 1)
-          visitor.scan(std::countr_zero(entering), node);
-      }
-      if (waiting == 0) return;
-      visit = stack_[--waiting];
+      groups = entering;
     }
   }
 
   // Rounds as a distance does, so it never exceeds the distance to a point in the box.
-  Doubles to_box(std::size_t group, Index node) const {
+  template <std::size_t kCount, class... Nodes>
+  std::array<Doubles, kCount> to_boxes(std::size_t group, Nodes... nodes) const {
     const double* lanes = &lanes_[group * kLanes * d_];
-    const double* box = &tree_.boxes[node * 2 * d_];
-    Doubles sum = 0.0;
+    const double* boxes[] = {&tree_.boxes[nodes * 2 * d_]...};
+    std::array<Doubles, kCount> sums;
+    sums.fill(0.0);
     for (std::size_t c = 0; c < d_; ++c) {
       const Doubles query = Doubles::load_unaligned(lanes + c * kLanes);
-      sum = Policy::add(sum, query - min(max(query, Doubles(box[c])), Doubles(box[d_ + c])));
+      for (std::size_t b = 0; b < kCount; ++b) {
+        const Doubles nearest = min(max(query, Doubles(boxes[b][c])), Doubles(boxes[b][d_ + c]));
+        sums[b] = accumulate(c, sums[b], query - nearest);
+      }
     }
-    return sum;
+    return sums;
+  }
+
+  // Where the loop is unrolled, its first step need not add to zero.
+  static Doubles accumulate(std::size_t c, Doubles sum, Doubles difference) {
+    if (!std::is_integral_v<Dimensions> && c == 0) return Policy::first(difference);
+    return Policy::add(sum, difference);
   }
 
   const KdTree& tree_;
   const Dimensions d_;
   Buffer<double> lanes_;
-  Buffer<Visit> stack_;
+  const std::size_t scan_size_;
+  Buffer<Postponed> stack_;
   const double* guide_ = nullptr;
   std::size_t groups_ = 0;
   std::size_t work_ = 0;
@@ -148,11 +187,6 @@ std::size_t with_packet(const KdTree& tree, Norm norm, Call call) {
       return packet.work();
     });
   });
-}
-
-template <class Visit>
-void each_lane(xsimd::batch_bool<double> chosen, Visit visit) {
-  for (auto rest = chosen.mask(); rest != 0; rest &= rest - 1) visit(std::countr_zero(rest));
 }
 
 }  // namespace

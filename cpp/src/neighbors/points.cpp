@@ -1,5 +1,6 @@
 #include "spanwood/points.hpp"
 
+#include "neighbors/dimensions.hpp"
 #include "runtime/scan.hpp"
 #include "runtime/sort.hpp"
 
@@ -107,12 +108,14 @@ DistinctPoints distinct_points(MatrixView<double> table, Team& team) {
   const double factor = std::ldexp(1.0, -points.exponent);
   points.coordinates.resize(points.size() * cols);
   team.parallel_for(points.size(), row_grain(cols), [&](std::size_t begin, std::size_t end, auto) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const double* row = table.row(points.first_row[i]);
-      for (std::size_t c = 0; c < cols; ++c) {
-        points.coordinates[i * cols + c] = (row[c] - points.origin[c]) * factor;
+    with_dimensions(cols, [&](auto d) {
+      const double* origin = points.origin.data();
+      for (std::size_t i = begin; i < end; ++i) {
+        const double* __restrict row = table.data + points.first_row[i] * d;
+        double* __restrict point = &points.coordinates[i * d];
+        for (std::size_t c = 0; c < d; ++c) point[c] = (row[c] - origin[c]) * factor;
       }
-    }
+    });
   });
   return points;
 }

@@ -5,69 +5,125 @@
 namespace spanwood {
 namespace {
 constexpr auto kRelaxed = std::memory_order_relaxed;
-}
+constexpr std::size_t kRun = 2048;  // vertices to a task
+}  // namespace
 
 Forest::Forest(const CompleteGraph& graph, NeighborLists lists, Team& team)
     : graph_(graph),
       team_(team),
       lists_(std::move(lists)),
+      nobody_(Index(graph.size())),
       components_(graph.size()),
       component_(components_),
       target_(components_),
-      weight_(components_),
+      weight_(components_ + 1),
       best_(components_),
       parent_(components_),
       new_number_(components_) {
   edges_.reserve(components_ - 1);
-  team_.for_each(components_, [&](std::size_t vertex) {
-    component_[vertex] = target_[vertex] = Index(vertex);
-    best_[vertex].store(kNoIndex, kRelaxed);
-  });
+  weight_[nobody_] = kInfinity;
 }
 
 void Forest::propose_from_lists() {
-  const std::size_t k = lists_.k;
-  const std::size_t grain = graph_.given || graph_.points.cols > 16 ? 1024 : Team::kLightGrain;
+  const std::size_t grain = graph_.given || graph_.points.cols > 16 ? kRun / 4 : kRun;
   team_.parallel_for(graph_.size(), grain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    // Sorting the vertices into these two kinds first spares unpredictable branches.
-    Index stale[Team::kLightGrain], proposing[Team::kLightGrain];
-    std::size_t stale_count = 0, proposing_count = 0;
-    for (Index vertex = Index(begin); vertex < end; ++vertex) {
-      const Index target = target_[vertex];
-      const bool awake = target != kNoIndex;
-      const bool joined = component_[awake ? target : vertex] == component_[vertex];
-      stale[stale_count] = proposing[proposing_count] = vertex;
-      stale_count += awake & joined;
-      proposing_count += !joined;
+    has_proposed_ ? renew_proposals(Index(begin), Index(end))
+                  : propose_nearest(Index(begin), Index(end));
+  });
+  has_proposed_ = true;
+}
+
+void Forest::propose_nearest(Index begin, Index end) {
+  Index proposing[kRun];
+  std::size_t count = 0;
+  for (Index vertex = begin; vertex < end; ++vertex) {
+    const Index nearest = *lists_.of(vertex);
+    const bool is_dormant = nearest == vertex;
+    component_[vertex] = proposing[count] = vertex;
+    target_[vertex] = is_dormant ? kNoIndex : nearest;
+    weight_[vertex] = lists_.floor[vertex];
+    best_[vertex].store(is_dormant ? nobody_ : vertex, kRelaxed);
+    count += !is_dormant;
+  }
+  weigh({proposing, count});
+}
+
+// Each loop sorts vertices into kinds for the next, which spares unpredictable branches.
+void Forest::renew_proposals(Index begin, Index end) {
+  const Index* const component = component_.data();
+  Index* const target = target_.data();
+  Index awake[kRun], stale[kRun], proposing[kRun];
+  std::size_t awake_count = 0, stale_count = 0, count = 0;
+  for (Index vertex = begin; vertex < end; ++vertex) {
+    awake[awake_count] = vertex;
+    awake_count += target[vertex] != kNoIndex;
+  }
+  for (const Index vertex : std::span(awake, awake_count)) {
+    const bool joined = component[target[vertex]] == component[vertex];
+    stale[stale_count] = proposing[count] = vertex;
+    stale_count += joined;
+    count += !joined;
+  }
+  const std::size_t first_renewed = count, k = lists_.k;
+  for (const Index vertex : std::span(stale, stale_count)) {
+    const Index* list = lists_.of(vertex);
+    const Index own = component[vertex];
+    Index found = kNoIndex;
+    // The first entry is stale by now, if any is.
+    for (std::size_t s = k; s-- > 1;)
+      found ^= (found ^ list[s]) & (0 - Index(component[list[s]] != own));
+    target[vertex] = found;
+    weight_[vertex] = lists_.floor[vertex];
+    proposing[count] = vertex;
+    count += found != kNoIndex;
+  }
+  weigh({proposing + first_renewed, proposing + count});
+
+  // Only a run's best for each component need compete with the other runs.
+  constexpr std::size_t kSlots = 2 * kRun;
+  Index leader[kSlots];
+  const double* const weight = weight_.data();
+  const std::span<const Index> all(proposing, count);
+  for (const Index vertex : all) leader[component[vertex] % kSlots] = vertex;
+  for (const Index vertex : all) {
+    Index& best = leader[component[vertex] % kSlots];
+    best ^= (best ^ vertex) & (0 - Index(weight[vertex] < weight[best]));
+  }
+  std::size_t finalists = 0;
+  for (const Index vertex : all) {
+    const Index best = leader[component[vertex] % kSlots];
+    awake[finalists] = vertex;
+    finalists += (weight[vertex] == weight[best]) | (component[vertex] != component[best]);
+  }
+  for (const Index vertex : std::span(awake, finalists)) compete(vertex);
+}
+
+void Forest::weigh(std::span<const Index> vertices) {
+  graph_.with_distances([&](auto distance) {
+    for (const Index vertex : vertices) {
+      weight_[vertex] = graph_.weight(vertex, target_[vertex], distance(vertex, target_[vertex]));
     }
-    const std::size_t first_renewed = proposing_count;
-    for (const Index vertex : std::span(stale, stale_count)) {
-      const Index* list = lists_.of(vertex);
-      const Index own = component_[vertex];
-      Index target = kNoIndex;
-      if (components_ == graph_.size()) {
-        if (list[0] != vertex) target = list[0];
-      } else {
-        for (std::size_t s = k; s-- > 0;) {
-          target ^= (target ^ list[s]) & (0 - Index(component_[list[s]] != own));
-        }
-      }
-      target_[vertex] = target;
-      weight_[vertex] = lists_.floor[vertex];
-      proposing[proposing_count] = vertex;
-      proposing_count += target != kNoIndex;
-    }
-    for (std::size_t i = first_renewed; i < proposing_count; ++i) {
-      weight_[proposing[i]] = graph_.weight(proposing[i], target_[proposing[i]]);
-    }
-    for (const Index vertex : std::span(proposing, proposing_count)) compete(vertex);
   });
 }
 
+Index* Forest::list_open(Index begin, Index end, Index* open) const {
+  const Index *const component = component_.data(), *const target = target_.data();
+  const double* const weight = weight_.data();
+  const std::atomic<Index>* const best = best_.data();
+  for (Index vertex = begin; vertex < end; ++vertex) {
+    const double limit = weight[best[component[vertex]].load(std::memory_order_acquire)];
+    *open = vertex;
+    open += (target[vertex] == kNoIndex) & (weight[vertex] <= limit);
+  }
+  return open;
+}
+
 void Forest::hold_back_open_components() {
-  team_.for_each(graph_.size(), [&](std::size_t vertex) {
-    if (is_open(Index(vertex)) && limit(component_[vertex]) < kInfinity)
-      hold_back(component_[vertex]);
+  team_.parallel_for(graph_.size(), kRun, [&](std::size_t begin, std::size_t end, std::size_t) {
+    Index open[kRun];
+    for (const Index vertex : std::span(open, list_open(Index(begin), Index(end), open))) {
+      if (limit(component_[vertex]) < kInfinity) hold_back(component_[vertex]);
+    }
   });
 }
 
@@ -87,12 +143,12 @@ bool Forest::merge() {
   team_.for_each(before, [&](std::size_t own) {
     const Index vertex = best_[own].load(kRelaxed);
     Index parent = Index(own);
-    if (vertex != kNoIndex) {
+    if (vertex != nobody_) {
       // The order is total, so the only cycles are two components that chose the same edge.
       const Index other = component_[target_[vertex]];
       const bool is_root = (best_[other].load(kRelaxed) == target_[vertex]) &
                            (target_[target_[vertex]] == vertex) & (own < other);
-      parent = is_root ? parent : other;
+      parent = other ^ ((other ^ parent) & (0 - Index(is_root)));
     }
     parent_[own].store(parent, kRelaxed);
   });

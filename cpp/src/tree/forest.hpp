@@ -29,12 +29,10 @@ class Forest {
   double floor(Index vertex) const { return weight_[vertex]; }
   // The weight of a component's best proposal so far.
   double limit(Index component) const {
-    const Index best = best_[component].load(std::memory_order_acquire);
-    return best == kNoIndex ? kInfinity : weight_[best];
+    return weight_[best_[component].load(std::memory_order_acquire)];
   }
-  bool is_open(Index vertex) const {
-    return target_[vertex] == kNoIndex && weight_[vertex] <= limit(component_[vertex]);
-  }
+  // Writes the open vertices among [begin, end), and returns the end of what it wrote.
+  Index* list_open(Index begin, Index end, Index* open) const;
 
   void propose_from_lists();
   // What a search found out about a dormant vertex. Threads must keep to their own vertices.
@@ -47,7 +45,7 @@ class Forest {
     weight_[vertex] = std::max(weight_[vertex], floor);
   }
 
-  void hold_back(Index component) { best_[component].store(kNoIndex, std::memory_order_relaxed); }
+  void hold_back(Index component) { best_[component].store(nobody_, std::memory_order_relaxed); }
   void hold_back_open_components();
   // Joins each component that is not held back to the end of its best edge; false if none was.
   bool merge();
@@ -58,17 +56,23 @@ class Forest {
   void compete(Index vertex) {
     std::atomic<Index>& best = best_[component_[vertex]];
     Index rival = best.load(std::memory_order_acquire);
-    while (rival == kNoIndex || weight_[vertex] < weight_[rival] ||
-           (weight_[vertex] == weight_[rival] && proposal(vertex) < proposal(rival))) {
+    while (weight_[vertex] < weight_[rival] ||
+           (weight_[vertex] == weight_[rival] && rival != nobody_ &&
+            proposal(vertex) < proposal(rival))) {
       if (best.compare_exchange_weak(rival, vertex, std::memory_order_acq_rel)) return;
     }
   }
+  void propose_nearest(Index begin, Index end);
+  void renew_proposals(Index begin, Index end);
+  void weigh(std::span<const Index> vertices);
   Index find_root(Index component);
 
   const CompleteGraph& graph_;
   Team& team_;
   NeighborLists lists_;
+  const Index nobody_;  // the best vertex of a component without one; its weight is infinite
   std::size_t components_;
+  bool has_proposed_ = false;
   Buffer<Index> component_;
   Buffer<Index> target_;
   Buffer<double> weight_;  // of the proposal, or the floor of a dormant vertex

@@ -11,7 +11,7 @@ namespace spanwood {
 // A search may number the vertices in an order of its own; ties and results go by their ids.
 struct CompleteGraph {
   MatrixView<double> points = {};
-  Norm norm = {};
+  Norm norm = {};  // of order 1 for given weights, which are not reduced
   const PairWeights* given = nullptr;
   std::span<const Index> ids = {};  // empty where a vertex is its own id
   Buffer<double> core = {};         // empty, or the least weight of each vertex's edges
@@ -19,12 +19,24 @@ struct CompleteGraph {
   std::size_t size() const { return given ? given->size() : points.rows; }
   Index id(Index vertex) const { return ids.empty() ? vertex : ids[vertex]; }
 
-  // Reduced, for points.
+  // Calls call(distance), where distance(a, b) is between two vertices; reduced, for points.
+  template <class Call>
+  decltype(auto) with_distances(Call&& call) const {
+    if (!given) {
+      return with_distance(norm, points.cols, [&](auto distance) {
+        return call([distance, rows = points](Index a, Index b) {
+          return distance(rows.row(a), rows.row(b));
+        });
+      });
+    }
+    return call([this](Index a, Index b) {
+      double weight;
+      given->fill(std::min(a, b), std::max(a, b), std::max(a, b) + 1, &weight);
+      return weight;
+    });
+  }
   double distance(Index a, Index b) const {
-    if (!given) return reduced_distance(norm, points.row(a), points.row(b), points.cols);
-    double weight;
-    given->fill(std::min(a, b), std::max(a, b), std::max(a, b) + 1, &weight);
-    return weight;
+    return with_distances([&](auto distance) { return distance(a, b); });
   }
   double weight(Index a, Index b, double distance) const {
     return core.empty() ? distance : std::max({distance, core[a], core[b]});

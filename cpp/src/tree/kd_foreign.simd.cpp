@@ -90,11 +90,7 @@ std::size_t search_foreign<kIsa>(const ForeignSearch& search, std::span<const In
       if (search.component_of_node[leaf_index] == search.resting) continue;
       const KdTree::Node& leaf = search.tree.nodes[leaf_index];
       Index open[kPacketSize];
-      Index* end = open;
-      for (Index vertex = leaf.begin; vertex < leaf.end; ++vertex) {
-        *end = vertex;
-        end += forest.is_open(vertex);
-      }
+      Index* const end = forest.list_open(leaf.begin, leaf.end, open);
       for (Index* begin = open; begin != end;) {
         const Index own = forest.component(*begin);
         Index* rest =

@@ -49,7 +49,7 @@ Solver::Solver(MatrixView<double> points, Norm norm, Algorithm algorithm, std::s
 }
 
 Solver::Solver(const PairWeights& weights, std::size_t k, Team& team)
-    : team_(team), graph_{.given = &weights}, scanner_(make_scanner(weights)) {
+    : team_(team), graph_{.norm = {1}, .given = &weights}, scanner_(make_scanner(weights)) {
   require(weights.size() > 0 && weights.size() <= kMaxRows, "expected 1 to 2,000,000,000 items");
   k = std::min(k, weights.size() - 1);
   if (k == 0) return;
@@ -138,10 +138,15 @@ Buffer<Edge> Solver::take_tree() {
       edges = complete_by_scanning(*scanner_, graph_, forest, team_);
     }
   }
-  team_.begin_phase("sorting edges");
-  sort_edges(edges, team_);
-  team_.for_each(edges.size(), [&](std::size_t e) { edges[e].weight = length(edges[e].weight); });
+  put_in_merge_order(edges, graph_.norm, team_);
   return edges;
+}
+
+void put_in_merge_order(Buffer<Edge>& edges, Norm norm, Team& team) {
+  team.begin_phase("sorting edges");
+  sort_edges(edges, team);
+  team.for_each(edges.size(),
+                [&](std::size_t e) { edges[e].weight = length_of(norm, edges[e].weight); });
 }
 
 }  // namespace spanwood

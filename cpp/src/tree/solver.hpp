@@ -31,9 +31,7 @@ class Solver {
   Buffer<Edge> take_tree();
 
  private:
-  double length(double distance) const {
-    return graph_.given ? distance : length_of(graph_.norm, distance);
-  }
+  double length(double distance) const { return length_of(graph_.norm, distance); }
   double scanning_work() const;
   template <class Body>
   void each_vertex(Body body) const;
@@ -45,5 +43,8 @@ class Solver {
   NeighborLists lists_{0, 0};
   double search_budget_ = kInfinity;
 };
+
+// Sorts edges by their reduced distances, and then turns those into lengths.
+void put_in_merge_order(Buffer<Edge>& edges, Norm norm, Team& team);
 
 }  // namespace spanwood

@@ -3,6 +3,7 @@
 #include "runtime/disjoint_sets.hpp"
 #include "runtime/scan.hpp"
 #include "runtime/sort.hpp"
+#include "tree/prim.hpp"
 #include "tree/solver.hpp"
 
 namespace spanwood {
@@ -13,6 +14,15 @@ std::size_t list_length(std::size_t min_samples) { return min_samples + 5; }
 
 void check_min_samples(std::size_t min_samples, std::size_t rows) {
   require(min_samples >= 1 && min_samples <= rows, "min_samples must be between 1 and the rows");
+}
+
+Buffer<Edge> small_tree(MatrixView<double> points, Norm norm, Team& team) {
+  Buffer<Edge> edges = dispatch([&](auto isa) { return prim_tree<isa>(points, norm); });
+  for (const Edge& edge : edges) {
+    if (edge.weight < kLeastReduced) refuse_range_of_distances();
+  }
+  put_in_merge_order(edges, norm, team);
+  return edges;
 }
 
 // With core distances, a point's repeats join it at its core distance, and not first of all.
@@ -67,7 +77,10 @@ Tree minimum_spanning_tree(MatrixView<double> table, Team& team, const TreeOptio
   const bool reachability = options.min_samples > 1;
   Buffer<double> core;
   Buffer<Edge> edges;
-  {
+  if (options.algorithm == Algorithm::automatic && !reachability &&
+      suits_prim(points.view(), options.norm)) {
+    edges = small_tree(points.view(), options.norm, team);
+  } else {
     Solver solver(points.view(), options.norm, options.algorithm, list_length(options.min_samples),
                   reachability ? Ties::settle : Ties::cut_short, team);
     if (solver.keeps_own_points()) points.coordinates = Buffer<double>();

@@ -154,7 +154,7 @@ class SpanningTree:
         kept = self.n_vertices - k
         if 0 < kept < len(self.weights):
             last, dropped = self.weights[kept - 1 : kept + 1]
-            if abs(last - dropped) <= (SIMILARITY_TOLERANCE if self.maximum else 0):
+            if abs(last - dropped) <= SIMILARITY_TOLERANCE * (1 if self.maximum else abs(last)):
                 warn(
                     f"a tie between edges of weight {last:g} was broken to give exactly {k} "
                     "clusters; other partitions are as good"
