@@ -86,6 +86,19 @@ def test_points(shape, d, metric):
         assert_exact(X, metric, min_samples=rng.integers(1, min(n, 20) + 1))
 
 
+@pytest.mark.parametrize("metric", ORDERS)
+@pytest.mark.parametrize(
+    ("sides", "share"), [((24, 20), 0.95), ((8, 1, 9, 8), 0.7), ((3,) * 6, 0.4), ((2,) * 10, 0.25)]
+)
+def test_dense_grids(sides, share, metric):
+    rng = np.random.default_rng(len(sides))
+    cells = np.indices(sides).reshape(len(sides), -1).T
+    X = 0.5 * rng.permutation(cells[rng.random(len(cells)) < share]) - 3
+    assert_exact(X, metric)
+    X[17, 0] += 0.125
+    assert_exact(X, metric)
+
+
 @pytest.mark.parametrize(
     ("n", "d"), [(60_000, 2), (30_000, 3), (9_000, 6), (6_000, 12), (3_000, 70)]
 )

@@ -5,12 +5,15 @@
 
 namespace spanwood {
 
-// Calls call(dimensions), with a compile-time constant for the commonest numbers of them.
-template <class Call>
+// Calls call(dimensions), with a compile-time constant if they number from 2 to kMost.
+template <std::size_t kMost = 3, class Call>
 decltype(auto) with_dimensions(std::size_t dimensions, Call&& call) {
-  if (dimensions == 2) return call(std::integral_constant<std::size_t, 2>{});
-  if (dimensions == 3) return call(std::integral_constant<std::size_t, 3>{});
-  return call(dimensions);
+  if constexpr (kMost < 2) {
+    return call(dimensions);
+  } else {
+    if (dimensions == kMost) return call(std::integral_constant<std::size_t, kMost>{});
+    return with_dimensions<kMost - 1>(dimensions, call);
+  }
 }
 
 }  // namespace spanwood

@@ -241,7 +241,7 @@ class Builder {
 KdTree::KdTree(MatrixView<double> points, Team& team)
     : dimensions(points.cols), coordinates(points.rows * points.cols), ids(points.rows) {
   team.begin_phase("building the k-d tree");
-  with_dimensions(dimensions, [&](auto d) { Builder(*this, d, team).build(points); });
+  with_dimensions<6>(dimensions, [&](auto d) { Builder(*this, d, team).build(points); });
 }
 
 }  // namespace spanwood

@@ -181,11 +181,12 @@ class Packet {
 template <class Call>
 std::size_t with_packet(const KdTree& tree, Norm norm, Call call) {
   return with_policy(norm, [&]<class Policy>(Policy) {
-    return with_dimensions(tree.dimensions, [&](auto dimensions) {
-      Packet<Policy, decltype(dimensions)> packet(tree, dimensions);
-      call(packet);
-      return packet.work();
-    });
+    return with_dimensions<std::is_same_v<Policy, Squares> ? 6 : 2>(
+        tree.dimensions, [&](auto dimensions) {
+          Packet<Policy, decltype(dimensions)> packet(tree, dimensions);
+          call(packet);
+          return packet.work();
+        });
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "runtime/scan.hpp"
 
@@ -52,20 +53,30 @@ MatrixWeights<T> MatrixWeights<T>::square(const T* data, std::size_t size, std::
                                           std::ptrdiff_t column_step, Meaning meaning,
                                           Tolerance tolerance, Team& team) {
   team.begin_phase("checking symmetry");
-  constexpr std::ptrdiff_t kBand = 128, kStrip = 8;
+  constexpr std::ptrdiff_t kBand = 64, kStrip = 64;
   const auto n = std::ptrdiff_t(size);
   FirstAsymmetry fault;
   std::atomic<bool> exact{true};
   team.parallel_for(size, kBand, [&](std::ptrdiff_t begin, std::ptrdiff_t end, std::size_t) {
+    // Both blocks are read along their rows, and one is turned in the cache.
+    const std::ptrdiff_t along =
+        std::abs(column_step) <= std::abs(row_step) ? column_step : row_step;
+    const std::ptrdiff_t across = row_step + column_step - along;
+    T mirror[kBand][kStrip + 8];
     for (std::ptrdiff_t first = begin; first < n && !fault.precedes(begin); first += kStrip) {
-      const std::ptrdiff_t last = std::min(first + kStrip, n);
-      for (std::ptrdiff_t i = begin; i < end; ++i) {
-        for (std::ptrdiff_t j = std::max(first, i + 1); j < last; ++j) {
-          const T a = data[i * row_step + j * column_step],
-                  b = data[j * row_step + i * column_step];
-          if (a == b) continue;
+      const std::ptrdiff_t width = std::min(kStrip, n - first), height = end - begin;
+      for (std::ptrdiff_t j = 0; j < width; ++j) {
+        const T* run = data + (first + j) * across + begin * along;
+        for (std::ptrdiff_t i = 0; i < height; ++i) mirror[i][j] = run[i * along];
+      }
+      for (std::ptrdiff_t i = 0; i < height; ++i) {
+        const T* run = data + (begin + i) * across + first * along;
+        if (along == 1 && std::memcmp(run, mirror[i], width * sizeof(T)) == 0) continue;
+        for (std::ptrdiff_t j = std::max<std::ptrdiff_t>(0, begin + i + 1 - first); j < width;
+             ++j) {
+          if (run[j * along] == mirror[i][j]) continue;
           if (exact.load(std::memory_order_relaxed)) exact = false;
-          if (!agree(a, b, tolerance)) fault.note(i, j);
+          if (!agree(run[j * along], mirror[i][j], tolerance)) fault.note(begin + i, first + j);
         }
       }
     }

@@ -7,7 +7,8 @@ namespace spanwood {
 
 // Prim's algorithm has nothing to set up, so it wins on small tables.
 inline bool suits_prim(MatrixView<double> points, Norm norm) {
-  return has_own_policy(norm) && points.rows <= 400 && points.rows * points.cols <= 30'000;
+  const std::size_t most_rows = points.cols <= 3 ? 400 : 1000;
+  return has_own_policy(norm) && points.rows <= most_rows && points.rows * points.cols <= 15'000;
 }
 
 // The tree's edges in no order, with reduced distances for weights.

@@ -1,6 +1,7 @@
 #include "tree/solver.hpp"
 
 #include "neighbors/kd_nearest.hpp"
+#include "neighbors/lattice.hpp"
 #include "runtime/sort.hpp"
 #include "tree/fragments.hpp"
 #include "tree/kd_foreign.hpp"
@@ -21,26 +22,8 @@ Solver::Solver(MatrixView<double> points, Norm norm, Algorithm algorithm, std::s
   check_norm(norm);
   k = std::min(k, points.rows - 1);
   if (k == 0) return;
-  if (algorithm == Algorithm::automatic) {
-    if (points.cols <= kFewDimensions)
-      algorithm = Algorithm::kd_tree;
-    else if (points.rows < kFewPoints)
-      algorithm = Algorithm::brute;
-  }
-  if (algorithm != Algorithm::brute) {
-    // In more dimensions all depends on the data's shape, so a few searches decide.
-    const KdTree& tree = kd_tree_.emplace(points, team);
-    lists_ = NeighborLists(points.rows, k);
-    const NearestSearch search{tree, tree, norm, ties, lists_};
-    if (algorithm == Algorithm::kd_tree || search.estimate_work(team) < scanning_work()) {
-      search.run(team);
-      graph_.points = tree.view();
-      graph_.ids = tree.ids;
-      if (algorithm == Algorithm::automatic) search_budget_ = scanning_work() / 4;
-      return;
-    }
-    kd_tree_.reset();
-  }
+  if (try_kd_tree(algorithm, k, ties)) return;
+  kd_tree_.reset();
   scanner_ = make_scanner(points, norm, team);
   lists_ = scan_neighbors(*scanner_, k, team);
   for (Index vertex = 0; vertex < points.rows; ++vertex) {
@@ -55,6 +38,26 @@ Solver::Solver(const PairWeights& weights, std::size_t k, Team& team)
   if (k == 0) return;
   lists_ = scan_neighbors(*scanner_, k, team);
   require(std::ranges::count(lists_.index, kNoIndex) == 0, "a pair's weight must be finite");
+}
+
+bool Solver::try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties) {
+  const bool is_sure = algorithm == Algorithm::kd_tree || graph_.points.cols <= kFewDimensions;
+  if (algorithm == Algorithm::brute || (!is_sure && graph_.size() < kFewPoints)) return false;
+  const KdTree& tree = kd_tree_.emplace(graph_.points, team_);
+  if (auto lists =
+          ties == Ties::cut_short ? lattice_neighbors(tree, graph_.norm, team_) : std::nullopt) {
+    lists_ = std::move(*lists);
+  } else {
+    lists_ = NeighborLists(tree.size(), k);
+    const NearestSearch search{tree, tree, graph_.norm, ties, lists_};
+    // In more dimensions all depends on the data's shape, so a few searches decide.
+    if (!is_sure && search.estimate_work(team_) > scanning_work()) return false;
+    search.run(team_);
+  }
+  graph_.points = tree.view();
+  graph_.ids = tree.ids;
+  if (!is_sure) search_budget_ = scanning_work() / 4;
+  return true;
 }
 
 // The cost of one look at all pairs, in the units of a k-d tree search.

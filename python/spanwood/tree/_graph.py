@@ -14,7 +14,7 @@ from spanwood._validation import (
     name_cell,
     require_memory,
 )
-from spanwood.tree._matrix import entry_error, rounding_tolerance
+from spanwood.tree._matrix import DISTANCES_AS_SIMILARITIES, entry_error, rounding_tolerance
 from spanwood.tree._tree import SpanningTree
 
 
@@ -37,11 +37,7 @@ def sparse_forest(X: Any, similar: bool, n_jobs: int | None) -> SpanningTree:
         graph.sum_duplicates()
     stored = graph.indptr[-1]
     columns, values = graph.indices[:stored], graph.data[:stored]
-    if not similar and graph[0, 0] > 0 and graph.diagonal().min() >= values.max():
-        raise ValueError(
-            "the diagonal holds the largest weights, as in a similarity matrix, but distances "
-            "are expected; use maximum_spanning_tree"
-        )
+    _check_diagonal(graph, values, similar)
     try:
         found = _core.sparse_forest(
             graph.indptr, columns, values, similar, rounding_tolerance(values), context(n_jobs)
@@ -70,6 +66,21 @@ def edge_forest(X: Any, n_vertices: int | None, similar: bool, n_jobs: int | Non
     weights = -table[:, 2] if similar else table[:, 2]
     found = _core.edge_forest(n_vertices, u, v, weights, context(n_jobs))
     return tree_from_core(found, similar, names)
+
+
+def _check_diagonal(graph: Any, values: Floats, similar: bool) -> None:
+    """Loops are ignored, but a whole diagonal of them shows what the weights mean."""
+    n = graph.shape[0]
+    if n == 1 or graph.indptr[1] == 0 or graph.indices[0] != 0:
+        return
+    loops = values[graph.indices[: len(values)] == np.repeat(np.arange(n), np.diff(graph.indptr))]
+    if len(loops) == n and similar and not loops.any() and values.max() > 0:
+        raise ValueError(DISTANCES_AS_SIMILARITIES)
+    if len(loops) == n and not similar and loops.min() >= values.max() > 0:
+        raise ValueError(
+            "the diagonal holds the largest weights, as in a similarity matrix, but distances "
+            "are expected; use maximum_spanning_tree"
+        )
 
 
 def _check_size(n_vertices: int, n_edges: int) -> None:

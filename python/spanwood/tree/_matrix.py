@@ -12,13 +12,18 @@ from spanwood._validation import as_points, as_table, name_cell, row_names
 
 Result = TypeVar("Result")
 
+DISTANCES_AS_SIMILARITIES = (
+    "the diagonal is zero, as in a distance matrix, but similarities are expected; "
+    "use minimum_spanning_tree for distances, or fill the diagonal with ones"
+)
+
 
 class Matrix:
     """Distances, or similarities, between all pairs of items."""
 
     def __init__(self, X: Any, similar: bool) -> None:
         self._source, self.similar = X, similar
-        condensed = np.ndim(X) == 1 if hasattr(X, "ndim") else not any(map(np.ndim, X[:1]))
+        condensed = np.ndim(X[:1] if isinstance(X, list | tuple) else X) == 1
         self.values = _as_condensed(X) if condensed else _as_square(X)
         self.size = _size_of_condensed(len(self.values)) if condensed else len(self.values)
         self.names = None if condensed else row_names(X)
@@ -59,10 +64,7 @@ class Matrix:
                 f"{diagonal[i]:g}; a similarity matrix needs maximum_spanning_tree, or 1 - R"
             )
         if self.similar and abs(diagonal[i]) <= self.tolerance[0] and self.values.any():
-            raise ValueError(
-                "the diagonal is zero, as in a distance matrix, but similarities are expected; "
-                "use minimum_spanning_tree for distances, or fill the diagonal with ones"
-            )
+            raise ValueError(DISTANCES_AS_SIMILARITIES)
 
 
 def rounding_tolerance(values: np.ndarray[Any, Any]) -> tuple[float, float]:
