@@ -1,6 +1,9 @@
 """What holds alike for the three estimators that cut a tree at a level."""
 
 import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -45,6 +48,22 @@ def test_pipeline_grid_search_and_pickle(make):
     restored = pickle.loads(pickle.dumps(search.best_estimator_))
     assert_array_equal(restored.predict(X), TRUTH)
     assert restored[-1].levels().equals(search.best_estimator_[-1].levels())
+
+
+def test_models_predict_in_a_new_process():
+    models = pickle.dumps(([make(3).fit(X) for make in MAKERS.values()], X + 0.1))
+    code = "import pickle, sys; models, X = pickle.load(sys.stdin.buffer)\n"
+    code += "print([model.predict(X).tolist() for model in models])"
+    printed = subprocess.check_output([sys.executable, "-c", code], input=models)
+    assert printed.decode().strip() == str([TRUTH.tolist()] * len(MAKERS))
+
+
+@each_estimator
+def test_fits_from_several_threads_agree(make):
+    table = np.random.default_rng(3).uniform(1, 9, (700, 3))
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(lambda n: make(n_jobs=n).fit(table).levels(), [1, 2, 3])
+    assert all(first.equals(other) for other in others)
 
 
 @each_estimator
