@@ -42,11 +42,13 @@ double ClassTrees::heaviest_useful(const Node& a, const Node& b) const {
 }
 
 void ClassTrees::try_edges(const Node& a, const Node& b) {
+  if (std::popcount(a.members) > std::popcount(b.members)) return try_edges(b, a);
   pacer_.step();
   double limit = heaviest_useful(a, b);
+  // No edge is lighter than its length.
+  const double reach = std::exp(-2 * safely_below(-limit));
   for_each_site(cell_of(a.any), a.members, [&](Index u) {
-    for_each_site(cell_of(b.any), b.members, [&](Index v) {
-      const double length = sites_.squared_distance(u, v);
+    sites_.for_each_within(u, cell_of(b.any), b.members, reach, [&](Index v, double length) {
       const double apart = sites_.log_density[u] - sites_.log_density[v];
       if (safely_below(0.5 * least_log(length) + least_similarity_cost(apart)) > limit) return;
       const double weight = settled_log(0.5 * std::log(length) + similarity_cost(apart));

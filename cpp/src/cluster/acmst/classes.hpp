@@ -35,6 +35,14 @@ struct Candidate {
   friend bool operator>(const Candidate& a, const Candidate& b) { return a.rank() > b.rank(); }
 };
 
+// A candidate with a tighter bound, which holds only while the watcher's standing is unchanged.
+struct Contender {
+  Rank estimate;
+  Candidate candidate;
+
+  friend bool operator>(const Contender& a, const Contender& b) { return a.estimate > b.estimate; }
+};
+
 struct Partner {
   Rank rank;
   Index other = kNoIndex;
@@ -44,9 +52,8 @@ struct Partner {
 
 // The range within which a class may drift without a new survey. A small class has no slack.
 struct Slack {
-  static constexpr double kWidest = 0.2;
+  static constexpr double kWidest = 0.2;  // of the logarithms, either way
 
-  double width = 0;  // of the logarithms, either way
   double least_density = 0;
   double most_density = 0;
   double least_leaves = 1;
@@ -55,27 +62,26 @@ struct Slack {
     constexpr Index kFewLeaves = 24;
     // Wider slack means fewer surveys, but more pairs whose bounds cannot be told from the best.
     const double width = leaves < kFewLeaves ? 0 : std::min(kWidest, 2 / std::sqrt(leaves));
-    return {width, log_density - width, log_density + width, leaves * (1 - width)};
+    return {log_density - width, log_density + width, leaves * (1 - width)};
   }
+  bool exists() const { return least_density < most_density; }
   bool allows(double log_density, Index leaves) const {
-    return width > 0 && least_density <= log_density && log_density <= most_density &&
+    return exists() && least_density <= log_density && log_density <= most_density &&
            leaves >= least_leaves;
   }
-  // New leaves whose contacts cost this much more than a pair does can lower its cost by at most
-  // half the width, however many they are.
-  double margin() const { return width > 0 ? std::log(4 / width) : 0; }
 };
 
 struct Class {
-  Index set;
-  Index name;
+  Index set = kNoIndex;
+  Index name = kNoIndex;
   Index points = 1;
-  Index rows;  // 0 once absorbed
-  Index survey = 0;
+  Index rows = 0;  // 0 once absorbed
+  Index survey = kNoIndex;
   Slack slack;
   Rank horizon;                       // no pair that the last survey left out comes before it
   std::vector<Candidate> candidates;  // a heap, least first
-  Partner best;                       // of the candidates
+  std::vector<Contender> contenders;  // likewise
+  Partner best;                       // of them all
 
   Rank next() const { return std::min(best.rank, horizon); }
 };

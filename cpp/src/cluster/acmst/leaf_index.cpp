@@ -63,43 +63,56 @@ std::span<const LeafIndex::Nearby> LeafIndex::search(std::span<const Index> leav
     leaves = leaves.subspan(count);
     // From the leaves' own cell outwards, so that the closest pairs turn up first.
     Index node = first_cell_ + cell_of(query_.leaves[0]);
-    for (visit(node); node > 1; node /= 2) visit(node ^ 1);
+    visit(node, squared_gap(node));
+    for (; node > 1; node /= 2) visit(node ^ 1, squared_gap(node ^ 1));
   }
   return found_;
 }
 
 bool LeafIndex::is_wanted(Index owner, double squared_gap) const {
   if (owner == kSeveral) return true;
+  if (owner == query_.owner) return false;
   const double density = query_.densities[owner];
   if (density < query_.least || density > query_.most) return false;
   const Index place = place_in_found_[owner];
   return place == kNoIndex || squared_gap < found_[place].squared_gap;
 }
 
-void LeafIndex::visit(Index node) {
+// Infinite where the node has no leaves of other classes.
+double LeafIndex::squared_gap(Index node) const {
   const Index owner = owner_of_node_[node];
-  if (owner == kNoIndex || owner == query_.owner) return;
-  const double gap = sites_.squared_gap(query_.box.data(), box(node));
-  if (gap > query_.squared_reach || !is_wanted(owner, gap)) return;
+  if (owner == kNoIndex || owner == query_.owner) return kInfinity;
+  return sites_.squared_gap(query_.box.data(), box(node));
+}
+
+void LeafIndex::visit(Index node, double gap) {
+  if (gap >= query_.squared_reach || !is_wanted(owner_of_node_[node], gap)) return;
   if (node >= first_cell_) return scan(node - first_cell_);
-  const bool left_first = sites_.squared_gap(query_.box.data(), box(2 * node)) <= gap;
-  visit(2 * node + !left_first);
-  visit(2 * node + left_first);
+  const double left = squared_gap(2 * node), right = squared_gap(2 * node + 1);
+  visit(2 * node + (right < left), std::min(left, right));
+  visit(2 * node + !(right < left), std::max(left, right));
 }
 
 void LeafIndex::scan(Index cell) {
   pacer_.step();
-  const bool is_long = sites_.dimensions > 4;
-  for_each_site(cell, leaves_in_[cell], [&](Index site) {
-    const Index owner = owner_[site];
-    if (owner == query_.owner || (is_long && !is_wanted(owner, 0))) return;
-    double gap = kInfinity;
-    for (const Index leaf : query_.leaves) gap = std::min(gap, sites_.squared_distance(leaf, site));
-    if (gap > query_.squared_reach || !is_wanted(owner, gap)) return;
-    Index& place = place_in_found_[owner];
-    if (place == kNoIndex) place = Index(found_.size()), found_.emplace_back();
-    found_[place] = {owner, gap};
-  });
+  Mask chosen = leaves_in_[cell];
+  // Where distances are dear, first rule out what can be without them.
+  if (query_.leaves.size() * sites_.dimensions > 24) {
+    for_each_site(cell, chosen, [&](Index site) {
+      if (!is_wanted(owner_[site], 0)) chosen ^= bit_of(site);
+    });
+  }
+  for (const Index leaf : query_.leaves) {
+    sites_.for_each_within(leaf, cell, chosen, query_.squared_reach,
+                           [this](Index site, double gap) {
+                             const Index owner = owner_[site];
+                             if (!is_wanted(owner, gap)) return;
+                             Index& place = place_in_found_[owner];
+                             if (place == kNoIndex)
+                               place = Index(found_.size()), found_.emplace_back();
+                             found_[place] = {owner, gap};
+                           });
+  }
 }
 
 }  // namespace spanwood::acmst

@@ -36,7 +36,8 @@ class LeafIndex {
   }
   void refresh();
   bool is_wanted(Index owner, double squared_gap) const;
-  void visit(Index node);
+  double squared_gap(Index node) const;
+  void visit(Index node, double gap);
   void scan(Index cell);
 
   const Sites& sites_;

@@ -49,13 +49,13 @@ void LeafPairs::collect(Index a, Index b, Index wanted, double log_density) {
       [&](const Node& x, const Node& y) {
         pacer_.step();
         const double before = closest_;
-        for_each_site(cell_of(x.any), sets_.leaves_of(x), [&](Index u) {
-          for_each_site(cell_of(y.any), sets_.leaves_of(y), [&](Index v) {
-            const double length = sites_.squared_distance(u, v);
-            if (length > reach) return;
-            pairs_.push_back({settled(length), u, v});
-            closest_ = std::min(closest_, length);
-          });
+        const Node &few = x.leaves < y.leaves ? x : y, &many = x.leaves < y.leaves ? y : x;
+        for_each_site(cell_of(few.any), sets_.leaves_of(few), [&](Index u) {
+          sites_.for_each_within(u, cell_of(many.any), sets_.leaves_of(many), reach,
+                                 [&](Index v, double length) {
+                                   pairs_.push_back({settled(length), u, v});
+                                   closest_ = std::min(closest_, length);
+                                 });
         });
         if (prunes && closest_ < before) shrink_reach();
       });

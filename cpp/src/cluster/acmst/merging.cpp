@@ -77,9 +77,10 @@ class Merging {
   void absorb(Index k, Index other) {
     changed_.clear();
     trees_.sets().append_leaves(partners_[other].set, changed_);
+    const Index leaves = trees_.sets()[partners_[k].set].leaves;
     const Index set = trees_.join(partners_[k].set, partners_[other].set);
     changed_.insert(changed_.end(), trees_.toggled().begin(), trees_.toggled().end());
-    partners_.absorb(k, other, set, changed_, level_);
+    partners_.absorb(k, other, leaves, set, changed_, level_);
     queue_anew(k);
   }
 

@@ -6,17 +6,19 @@ namespace {
 // Costs run from 0 to overflow, so horizons recede faster than geometrically.
 double horizon_beyond(double cost) { return (cost + 2.5) * std::sqrt(cost + 2.5); }
 
-// The parts of a cost at the most favourable densities that two slacks allow.
-struct Favourable {
-  double log_density;
-  double other_costs;
+template <class T>
+void push(std::vector<T>& heap, const T& item) {
+  heap.push_back(item);
+  std::push_heap(heap.begin(), heap.end(), std::greater{});
+}
 
-  Favourable(const Slack& a, const Slack& b)
-      : log_density(log_mean(a.least_density, b.least_density)),
-        other_costs(similarity_cost(std::max({0.0, a.least_density - b.most_density,
-                                              b.least_density - a.most_density})) -
-                    (a.width + b.width) / 2) {}
-};
+template <class T>
+T pop(std::vector<T>& heap) {
+  std::pop_heap(heap.begin(), heap.end(), std::greater{});
+  const T least = heap.back();
+  heap.pop_back();
+  return least;
+}
 
 }  // namespace
 
@@ -24,16 +26,17 @@ Partners::Partners(const Sites& sites, const SiteSets& sets, std::span<const Ind
                    Team& team)
     : sites_(sites),
       sets_(sets),
-      index_(sites, team),
-      pairs_(sites, sets, team),
       classes_(sites.size()),
       densities_(sites.log_density.begin(), sites.log_density.end()),
-      is_measured_(sites.size()) {
+      index_(sites, team),
+      costs_(sites, sets, classes_, densities_, team),
+      is_seen_(sites.size()) {
   team.for_each(sites.size(), [&](std::size_t site) {
     Class& lone = classes_[site];
     lone.set = Index(site);
     lone.name = sites.point[site];
     lone.rows = rows[lone.name];
+    lone.survey = 0;
     lone.slack = Slack::around(densities_[site], 1);
   });
 }
@@ -44,30 +47,41 @@ void Partners::begin(Index site, std::span<const Index> neighbors, double square
   lone.horizon = Rank::bound(std::min(least_cost_beyond(ball), 1e300), 0);
   lone.candidates.reserve(neighbors.size());
   for (const Index other : neighbors) {
-    const Candidate candidate = candidate_at(site, other, sites_.squared_distance(site, other), 0);
-    if (candidate.rank() < lone.horizon) watch(site, candidate);
+    watch(site, costs_.bound_by_gap(site, other, sites_.squared_distance(site, other)));
   }
 }
 
-void Partners::absorb(Index k, Index other, Index set, std::vector<Index>& changed,
-                      const Rank& level) {
+void Partners::absorb(Index k, Index other, Index former_leaves, Index set,
+                      std::vector<Index>& changed, const Rank& level) {
   Class &self = classes_[k], &absorbed = classes_[other];
+  const double density = sets_.log_edge_density(set);
+  // On a grid a class can grow for long with its standing unchanged, among thousands of ties.
+  const bool stands = std::abs(density - densities_[k]) < 1e-14 * (1 + std::abs(density)) &&
+                      sets_[set].leaves >= former_leaves && self.name < absorbed.name;
+  densities_[k] = density;
   self.set = set;
   self.name = std::min(self.name, absorbed.name);
   self.points += absorbed.points;
-  self.rows += std::exchange(absorbed.rows, 0);
-  absorbed.survey = kNoIndex;
-  absorbed.candidates = std::vector<Candidate>();
-  densities_[k] = sets_.log_edge_density(set);
+  self.rows += absorbed.rows;
+  absorbed = {};
   for (const Index site : changed) index_.set_owner(site, sets_.is_leaf(site) ? k : kNoIndex);
-  if (!self.slack.allows(densities_[k], sets_[set].leaves)) return survey(k, level);
+  if (!self.slack.allows(density, sets_[set].leaves)) return survey(k, level);
 
+  if (!stands) {
+    for (const Contender& contender : self.contenders) watch(k, contender.candidate);
+    self.contenders.clear();
+  }
   std::erase_if(changed, [this](Index site) { return !sets_.is_leaf(site); });
   std::ranges::sort(changed);
-  const double margin = self.slack.margin();
-  for (const auto [near, gap] : search(k, changed, self.horizon.cost + margin)) {
-    const Candidate candidate = candidate_at(k, near, gap, margin);
-    if (candidate.rank() < self.horizon) watch(k, candidate);
+  add_leaves(k, changed);
+}
+
+void Partners::add_leaves(Index k, std::span<const Index> leaves) {
+  const double cost = classes_[k].horizon.cost + PairCosts::kFarMargin;
+  for (const auto [near, gap] : search(k, leaves, cost)) {
+    const Candidate candidate = costs_.bound_after_new_leaves(k, near, gap, leaves.size());
+    watch(k, candidate);
+    share(k, candidate);
   }
 }
 
@@ -80,16 +94,14 @@ void Partners::survey(Index k, const Rank& level) {
   self.horizon = {horizon_beyond(level.cost)};
   scratch_.clear();
   for (const auto [near, gap] : search(k, leaves_, self.horizon.cost)) {
-    const Candidate candidate = candidate_at(k, near, gap, 0);
+    const Candidate candidate = costs_.bound_by_gap(k, near, gap);
     if (candidate.rank() < self.horizon) scratch_.push_back(candidate);
   }
   keep_foremost(self, 16 + 2 * std::size_t{self.points}, level);
+  self.contenders.clear();
   self.candidates.assign(scratch_.begin(), scratch_.end());
-  std::ranges::make_heap(self.candidates, std::greater{});
-  for (const Candidate& candidate : scratch_) {
-    if (classes_[candidate.other].slack.width == 0) continue;
-    watch(candidate.other, {candidate.cost, candidate.gap, k, self.survey});
-  }
+  std::make_heap(self.candidates.begin(), self.candidates.end(), std::greater{});
+  for (const Candidate& candidate : scratch_) share(k, candidate);
 }
 
 // Draws the horizon in until the candidates fit, which keeps memory linear.
@@ -106,24 +118,41 @@ void Partners::keep_foremost(Class& self, std::size_t room, const Rank& level) {
 
 void Partners::choose_best(Index k) {
   Class& self = classes_[k];
-  std::vector<Candidate>& heap = self.candidates;
   self.best = {};
   scratch_.clear();
-  while (!heap.empty() && heap.front().rank() <= self.next()) {
-    std::ranges::pop_heap(heap, std::greater{});
-    Candidate candidate = heap.back();
-    heap.pop_back();
-    if (classes_[candidate.other].survey != candidate.survey) continue;
-    if (is_measured_[candidate.other]) continue;
-    is_measured_[candidate.other] = true;
-    const Partner partner = measure(k, candidate);
-    if (partner.rank < self.best.rank) self.best = partner;
-    scratch_.push_back(candidate);
+  while (true) {
+    const bool has_contender =
+        !self.contenders.empty() && self.contenders[0].estimate < self.next();
+    const Rank to_beat = has_contender ? self.contenders[0].estimate : self.next();
+    if (!self.candidates.empty() && self.candidates[0].rank() <= to_beat) {
+      consider(k, pop(self.candidates));
+    } else if (has_contender) {
+      measure(k, pop(self.contenders).candidate);
+    } else {
+      break;
+    }
   }
-  for (const Candidate& candidate : scratch_) {
-    is_measured_[candidate.other] = false;
-    if (candidate.rank() < self.horizon) watch(k, candidate);
+  for (const Candidate& measured : scratch_) watch(k, measured);
+  for (const Index other : seen_) is_seen_[other] = false;
+  seen_.clear();
+}
+
+void Partners::consider(Index k, Candidate candidate) {
+  if (classes_[candidate.other].survey != candidate.survey || is_seen_[candidate.other]) return;
+  is_seen_[candidate.other] = true;
+  seen_.push_back(candidate.other);
+  if (const std::optional<Rank> estimate = costs_.estimate(k, candidate.other)) {
+    push(classes_[k].contenders, {*estimate, candidate});
+  } else {
+    measure(k, candidate);
   }
+}
+
+void Partners::measure(Index k, Candidate candidate) {
+  if (classes_[candidate.other].survey != candidate.survey) return;
+  const Partner partner = costs_.measure(k, candidate);
+  if (partner.rank < classes_[k].best.rank) classes_[k].best = partner;
+  scratch_.push_back(candidate);
 }
 
 // The classes whose cost, judged by `leaves` alone, could be below `cost`.
@@ -137,40 +166,14 @@ std::span<const LeafIndex::Nearby> Partners::search(Index k, std::span<const Ind
                        slack.most_density + apart);
 }
 
-// No contact is better than that of the closest pair, so neither is their mean.
-Candidate Partners::candidate_at(Index k, Index other, double squared_gap, double margin) const {
-  const Favourable at_best(classes_[k].slack, classes_[other].slack);
-  const double cost = contact_cost(sites_.log_volume(squared_gap), at_best.log_density);
-  const Rank bound = Rank::bound(cost + at_best.other_costs - margin, squared_gap);
-  return {bound.cost, bound.gap, other, classes_[other].survey};
-}
-
 void Partners::watch(Index k, const Candidate& candidate) {
-  classes_[k].candidates.push_back(candidate);
-  std::ranges::push_heap(classes_[k].candidates, std::greater{});
+  if (candidate.rank() < classes_[k].horizon) push(classes_[k].candidates, candidate);
 }
 
-// The exact rank of the pair. Also tightens the candidate's bound.
-Partner Partners::measure(Index k, Candidate& candidate) {
-  const Class &a = classes_[k], &b = classes_[candidate.other];
-  const double p = densities_[k], q = densities_[candidate.other], density = log_mean(p, q);
-  pairs_.match(a.set, b.set, density);
-  const Index pairs = std::min(sets_[a.set].leaves, sets_[b.set].leaves);
-  const double contact = contact_degree_cost(pairs_.log_volumes(), density, pairs);
-  const double cost = contact + similarity_cost(p - q);
-
-  double least_cost = cost;
-  if (a.slack.width + b.slack.width > 0) {
-    const Favourable at_best(a.slack, b.slack);
-    const double least_pairs = std::min(a.slack.least_leaves, b.slack.least_leaves);
-    least_cost = at_best.other_costs +
-                 contact_degree_cost(pairs_.log_volumes(), at_best.log_density, least_pairs);
-  }
-  const Rank bound = Rank::bound(least_cost, pairs_.squared_gap());
-  candidate.cost = bound.cost;
-  candidate.gap = bound.gap;
-  return {Rank::of_pair(cost, pairs_.squared_gap(), a.name, b.name), candidate.other, b.rows,
-          contact};
+// A class with slack can change without a survey, so it must know all that k knows of their pair.
+void Partners::share(Index k, const Candidate& candidate) {
+  if (!classes_[candidate.other].slack.exists() || candidate.rank() >= classes_[k].horizon) return;
+  watch(candidate.other, {candidate.cost, candidate.gap, k, classes_[k].survey});
 }
 
 }  // namespace spanwood::acmst

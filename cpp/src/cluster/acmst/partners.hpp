@@ -2,7 +2,7 @@
 
 #include "cluster/acmst/classes.hpp"
 #include "cluster/acmst/leaf_index.hpp"
-#include "cluster/acmst/leaf_pairs.hpp"
+#include "cluster/acmst/pair_costs.hpp"
 
 namespace spanwood::acmst {
 
@@ -13,8 +13,8 @@ namespace spanwood::acmst {
 // and by the other too if that has slack. So every pair is under some class's next(), and the least
 // next() is either the best pair of all or a horizon that must be pushed back.
 //
-// A large class that absorbs a small one keeps its survey. Its bounds allow for the drift of its
-// density, losing a leaf never raises a sum of contacts, and only the new leaves need a search.
+// A large class that absorbs a small one keeps its survey: its bounds allow for the drift of its
+// density, and only its new leaves need a search.
 class Partners {
  public:
   Partners(const Sites& sites, const SiteSets& sets, std::span<const Index> rows, Team& team);
@@ -30,27 +30,31 @@ class Partners {
   void begin(Index site, std::span<const Index> neighbors, double squared_radius);
   // Class k has absorbed `other`, and is now `set`. `changed` holds the other's former leaves and
   // the sites that became or ceased to be leaves.
-  void absorb(Index k, Index other, Index set, std::vector<Index>& changed, const Rank& level);
+  void absorb(Index k, Index other, Index former_leaves, Index set, std::vector<Index>& changed,
+              const Rank& level);
   // Pushes the class's horizon beyond `level`.
   void survey(Index k, const Rank& level);
   void choose_best(Index k);
 
  private:
   std::span<const LeafIndex::Nearby> search(Index k, std::span<const Index> leaves, double cost);
-  Candidate candidate_at(Index k, Index other, double squared_gap, double margin) const;
-  void watch(Index k, const Candidate& candidate);
+  void add_leaves(Index k, std::span<const Index> leaves);
   void keep_foremost(Class& self, std::size_t room, const Rank& level);
-  Partner measure(Index k, Candidate& candidate);
+  void watch(Index k, const Candidate& candidate);
+  void share(Index k, const Candidate& candidate);
+  void consider(Index k, Candidate candidate);
+  void measure(Index k, Candidate candidate);
 
   const Sites& sites_;
   const SiteSets& sets_;
-  LeafIndex index_;
-  LeafPairs pairs_;
   std::vector<Class> classes_;
   std::vector<double> densities_;
+  LeafIndex index_;
+  PairCosts costs_;
   std::vector<Index> leaves_;
   std::vector<Candidate> scratch_;
-  std::vector<bool> is_measured_;
+  std::vector<bool> is_seen_;
+  std::vector<Index> seen_;
 };
 
 }  // namespace spanwood::acmst

@@ -65,7 +65,9 @@ Sites::Sites(const DistinctPoints& points, const Densities& densities,
       log_density(chosen.size()),
       density(chosen.size()),
       box_columns_(std::min(dimensions, kMaxBoxColumns)),
-      coordinates_(chosen.size() * dimensions) {
+      kernel_(dispatch([](auto isa) { return &cell_distances<isa>; })),
+      coordinates_(chosen.size() * dimensions),
+      panels_(cells() * kCellSize * dimensions, kInfinity) {
   const MatrixView<double> table = points.view();
   const std::vector<std::size_t> columns = widest_first(table, team);
   const std::size_t n = chosen.size();
@@ -84,8 +86,10 @@ Sites::Sites(const DistinctPoints& points, const Densities& densities,
     point[site] = entries[site].point;
     log_density[site] = densities.log_density[point[site]];
     density[site] = WideSum::from_log(log_density[site]);
+    double* const lane = &panels_[cell_of(site) * kCellSize * dimensions + site % kCellSize];
     for (std::size_t c = 0; c < dimensions; ++c) {
-      coordinates_[site * dimensions + c] = table.row(point[site])[columns[c]];
+      lane[c * kCellSize] = coordinates_[site * dimensions + c] =
+          table.row(point[site])[columns[c]];
     }
   });
 }

@@ -3,14 +3,11 @@
 #include <bit>
 #include <span>
 
+#include "cluster/acmst/cell_distances.hpp"
 #include "cluster/acmst/formulas.hpp"
 #include "spanwood/density.hpp"
 
 namespace spanwood::acmst {
-
-// A cell is a run of kCellSize sites, and a Mask is a set of one cell's sites.
-inline constexpr Index kCellSize = 16;
-using Mask = std::uint32_t;
 
 inline Index cell_of(Index site) { return site / kCellSize; }
 inline Mask bit_of(Index site) { return Mask{1} << site % kCellSize; }
@@ -21,7 +18,7 @@ void for_each_site(Index cell, Mask mask, Visit&& visit) {
 }
 
 // Boxes bound only this many of the widest columns: more would cost more than they prune.
-inline constexpr std::size_t kMaxBoxColumns = 16;
+inline constexpr std::size_t kMaxBoxColumns = 8;
 
 // The points, rearranged so that every aligned run of 2^i cells is a node of a k-d tree.
 class Sites {
@@ -38,6 +35,22 @@ class Sites {
     const double *x = at(a), *y = at(b);
     if (dimensions == 2) return (x[0] - y[0]) * (x[0] - y[0]) + (x[1] - y[1]) * (x[1] - y[1]);
     return long_squared_distance(x, y);
+  }
+  // Calls visit(site, squared distance) for the chosen sites of a cell within `limit` of `from`.
+  template <class Visit>
+  void for_each_within(Index from, Index cell, Mask chosen, double limit, Visit&& visit) const {
+    // With two sites or fewer, most of the kernel's lanes would be wasted.
+    const Mask but_first = chosen & (chosen - 1);
+    if ((but_first & (but_first - 1)) == 0) {
+      return for_each_site(cell, chosen, [&](Index site) {
+        if (const double length = squared_distance(from, site); length <= limit)
+          visit(site, length);
+      });
+    }
+    CellLengths lengths;
+    const double* const panel = panels_.data() + cell * kCellSize * dimensions;
+    chosen &= kernel_(at(from), panel, dimensions, limit, lengths.data());
+    for_each_site(cell, chosen, [&](Index site) { visit(site, lengths[site % kCellSize]); });
   }
   double log_volume(double squared_radius) const {
     return 0.5 * double(dimensions) * std::log(squared_radius);
@@ -89,7 +102,9 @@ class Sites {
   double long_squared_distance(const double* x, const double* y) const;
 
   const std::size_t box_columns_;
-  Buffer<double> coordinates_;
+  decltype(&cell_distances<Isa::baseline>) const kernel_;
+  Buffer<double> coordinates_;  // site by site
+  Buffer<double> panels_;       // the same, column by column within each cell
 };
 
 }  // namespace spanwood::acmst

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "cluster/acmst/classes.hpp"
+#include "cluster/acmst/leaf_pairs.hpp"
+
+namespace spanwood::acmst {
+
+// The cost of merging two classes: exactly, or from below.
+//
+// Where either class has slack, the lengths of their pairs are remembered. They go on bounding the
+// sum of contacts, because in a closest-first pairing the loss of a leaf never raises that sum,
+// and a new leaf raises it by at most its contact with the nearest leaf of the other class.
+class PairCosts {
+ public:
+  // New leaves whose contacts cost this much more than the pair does lower its cost by less than
+  // kFarError, however many they are.
+  static constexpr double kFarMargin = 7;
+  static constexpr double kFarError = 1. / 256;
+
+  PairCosts(const Sites& sites, const SiteSets& sets, std::span<const Class> classes,
+            std::span<const double> densities, Team& team)
+      : sites_(sites),
+        sets_(sets),
+        classes_(classes),
+        densities_(densities),
+        pairs_(sites, sets, team) {}
+
+  // Bounds that hold throughout both classes' slack.
+  Candidate bound_by_gap(Index k, Index other, double squared_gap) const;
+  Candidate bound_after_new_leaves(Index k, Index other, double squared_gap, std::size_t count);
+
+  // A bound for the classes as they are now, if their pairs are remembered.
+  std::optional<Rank> estimate(Index k, Index other);
+  // The truth. Also tightens the candidate's bound.
+  Partner measure(Index k, Candidate& candidate);
+
+ private:
+  struct Matching {
+    std::pair<Index, Index> surveys;
+    double squared_gap;
+    std::vector<double> log_volumes;  // the least first
+  };
+
+  std::pair<Index, Index> surveys_of(std::uint64_t pair) const {
+    return {classes_[pair >> 32].survey, classes_[Index(pair)].survey};
+  }
+  double pairs_of(Index a, Index b) const {
+    return std::min(sets_[classes_[a].set].leaves, sets_[classes_[b].set].leaves);
+  }
+  Matching* recall(Index a, Index b);
+  void remember(Index a, Index b);
+  Candidate bound(Index k, Index other, double squared_gap,
+                  std::span<const double> log_volumes) const;
+
+  const Sites& sites_;
+  const SiteSets& sets_;
+  const std::span<const Class> classes_;
+  const std::span<const double> densities_;
+  LeafPairs pairs_;
+  std::unordered_map<std::uint64_t, Matching> matchings_;
+  std::size_t tidy_at_ = 1024;
+};
+
+}  // namespace spanwood::acmst
