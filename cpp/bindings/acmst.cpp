@@ -1,5 +1,7 @@
 #include "spanwood/acmst.hpp"
 
+#include <pybind11/stl.h>
+
 #include "binding.hpp"
 #include "spanwood/skeleton.hpp"
 
@@ -53,12 +55,46 @@ py::array contact_degrees(const Array<double>& table, const Array<Index>& class_
   return to_array(std::move(matrix), {classes, classes});
 }
 
+// The fields of AcmstModel, with the points as a table.
+using Model = std::tuple<Array<double>, Array<double>, Array<Index>, Array<Index>, std::size_t,
+                         std::size_t, double>;
+
+template <class Work>
+auto with_model(const Model& given, const Context& context, Work work) {
+  const MatrixView<double> table = as_matrix(std::get<0>(given));
+  const auto& [_, log_density, rows, labels, clusters, neighbors, scale] = given;
+  AcmstModel model{{},   as_span(log_density), as_span(rows), as_span(labels), clusters, neighbors,
+                   scale};
+  return compute(context, [&](Team& team) {
+    model.points = distinct_points(table, team);
+    return work(model, team);
+  });
+}
+
+py::array predict(const Model& given, const Array<double>& table, std::optional<double> least,
+                  const Context& context) {
+  const MatrixView<double> rows = as_matrix(table);
+  return to_array(with_model(given, context, [&](const AcmstModel& model, Team& team) {
+    return acmst_predict(model, rows, least, team);
+  }));
+}
+
+py::array shares(const Model& given, const Array<double>& table, const Context& context) {
+  const MatrixView<double> rows = as_matrix(table);
+  const auto work = [&](const AcmstModel& model, Team& team) {
+    return acmst_shares(model, rows, team);
+  };
+  return to_array(with_model(given, context, work), {rows.rows, std::get<4>(given)});
+}
+
 const Topic topic([](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(AcmstMerge, first, second, first_rows, second_rows, pairs,
                        log_contact_degree, log_similarity, log_edge_density);
   PYBIND11_NUMPY_DTYPE(AcmstEdge, u, v, born, died);
   module.def("densities", &densities);
   module.def("acmst", &acmst);
+  module.def("acmst_predict", &predict);
+  module.def("acmst_shares", &shares);
   module.def("log_contact_degrees", &contact_degrees);
 });
 

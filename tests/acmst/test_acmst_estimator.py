@@ -107,6 +107,13 @@ def test_a_query_beyond_all_support_goes_to_the_nearest_cluster():
     assert model.predict_proba(np.full((1, 200), 1e308)).sum() == 1
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_predictions_ignore_the_unit_even_beside_a_lone_point(unit):
+    X = np.vstack([blobs((40, 40))[0], [[60, 60]]])
+    plain, scaled = (sw.ACMST(3, min_cluster_size=1).fit(X * factor) for factor in (1, unit))
+    np.testing.assert_allclose(scaled.predict_proba((X + 3) * unit), plain.predict_proba(X + 3))
+
+
 def test_recut_equals_a_new_fit_and_leaves_the_model_alone():
     X, _ = blobs(apart=4)
     model = sw.ACMST(3).fit(X)

@@ -174,3 +174,14 @@ def test_a_bad_option_is_named(options, message):
 def test_the_core_checks_its_arguments(labels, classes, m):
     with pytest.raises(ValueError, match=r"class|n_neighbors"):
         _core.log_contact_degrees(np.array([[0.0], [1], [3]]), labels, classes, m, (1, None))
+
+
+@pytest.mark.parametrize(
+    ("field", "bad"),
+    [(0, [[0], [0], [1]]), (1, [0, np.nan, 0]), (2, [1]), (3, [0, 0, 0]), (4, 0), (5, 0), (6, 0)],
+)
+def test_the_core_checks_a_model(field, bad):
+    model = list(sw.ACMST(2).fit([[0], [1], [5]])._model)
+    model[field] = bad
+    with pytest.raises(ValueError, match=r"expected|must|range|no points"):
+        _core.acmst_shares(tuple(model), np.array([[0.5]]), (1, None))

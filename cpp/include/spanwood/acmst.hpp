@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -42,5 +43,25 @@ AcmstHistory acmst_history(const DistinctPoints& points, const Neighbors& neighb
 Buffer<double> log_contact_degrees(const DistinctPoints& points, const Densities& densities,
                                    std::span<const Index> class_of_row, std::size_t classes,
                                    Team& team);
+
+// Labelled points. A new row's support for a cluster is exp(-distance / scale) times the mean
+// similarity between its density and those of the cluster's points.
+struct AcmstModel {
+  DistinctPoints points;
+  std::span<const double> log_density;
+  std::span<const Index> rows;    // of each point
+  std::span<const Index> labels;  // a point whose label is not below `clusters` is in none
+  std::size_t clusters;
+  std::size_t neighbors;
+  double scale;  // in the points' units
+};
+
+// The best supported cluster of each row, or kNoIndex where ln(support) is at most the least given.
+// A row equal to a point gets that point's label.
+Buffer<Index> acmst_predict(const AcmstModel& model, MatrixView<double> rows,
+                            std::optional<double> least_log_support, Team& team);
+
+// Each row's supports, normalised to sum to 1.
+Buffer<double> acmst_shares(const AcmstModel& model, MatrixView<double> rows, Team& team);
 
 }  // namespace spanwood

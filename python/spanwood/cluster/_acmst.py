@@ -16,13 +16,13 @@ from spanwood._validation import (
     check_integer,
     check_n_clusters,
     check_number,
+    require_memory,
     row_names,
     warn_if_distance_matrix,
 )
 from spanwood.cluster._acmst_count import count_clusters
 from spanwood.cluster._acmst_history import History
 from spanwood.cluster._acmst_results import ACMSTClass, describe_classes, describe_merges
-from spanwood.cluster._acmst_support import Support
 from spanwood.cluster._base import Clusterer
 from spanwood.density._frame import fit_frame
 from spanwood.density._sample import Sample, exp_or_infinity, neighbor_count
@@ -108,6 +108,7 @@ class ACMST(Clusterer):
         self._check_options(len(table))
         warn_if_distance_matrix(table)
         m = neighbor_count(self.n_neighbors, table)
+        require_memory(len(table) * (600 + 48 * m) + 48 * table.size, "ACMST", "fit a sample")
         coordinate_frame, points = fit_frame(table)
         described, tree, merges, edges = _core.acmst(points, m, context(self.n_jobs))
         sample = Sample(coordinate_frame, *described)
@@ -139,15 +140,18 @@ class ACMST(Clusterer):
 
     def predict(self, X: Any) -> Integers:
         """The cluster that best supports each row. A training row keeps its label."""
-        support = self._support(X)
-        if not self._rejects:
-            return support.best(None)
-        least = _check_fraction("min_support", self.min_support)
-        return support.best(math.log(least) if least else -math.inf)
+        queries, least = self._queries(X), None
+        if self._rejects:
+            support = _check_fraction("min_support", self.min_support)
+            least = math.log(support) if support else -math.inf
+        labels = _core.acmst_predict(self._model, queries, least, context(self.n_jobs))
+        return labels.view(np.int32).astype(np.intp)
 
     def predict_proba(self, X: Any) -> Floats:
         """The support of each row for each cluster, normalised to sum to 1."""
-        return self._support(X).shares()
+        queries = self._queries(X)
+        require_memory(8 * len(queries) * self.n_clusters_, "predict_proba", "pass fewer rows")
+        return _core.acmst_shares(self._model, queries, context(self.n_jobs))
 
     @property
     def density_(self) -> Floats:
@@ -209,12 +213,20 @@ class ACMST(Clusterer):
         self.rejected_ = small[sample.point_of_row]
         self.min_cluster_size_, self.n_merges_ = state.least_rows, state.step
         self._rejects = bool(self.reject)
+        self._model = (
+            self._points,
+            sample.log_density,
+            sample.counts().astype(np.uint32),
+            self.labels_[sample.first_row].astype(np.uint32),
+            self.n_clusters_,
+            self._n_neighbors,
+            float(np.median(sample.radius)),
+        )
         return self
 
-    def _support(self, X: Any) -> Support:
-        table, sample = self._predict_input(X), self._history.sample
-        labels, queries = self.labels_[sample.first_row], sample.frame.apply(table)
-        return Support(sample, self._points, labels, queries, self._n_neighbors, self.n_jobs)
+    def _queries(self, X: Any) -> Floats:
+        table = self._predict_input(X)
+        return self._history.sample.frame.apply(table)
 
 
 def _check_fraction(name: str, value: object) -> float:

@@ -50,9 +50,9 @@ def describe_classes(history: History, step: int, names: Integers) -> list[ACMST
     return [
         ACMSTClass(rows, row[edges[own_edges]], np.sort(row[leaves[own_leaves]]), float(density))
         for rows, own_edges, own_leaves, density in zip(
-            group_by_label(label[sample.point_of_row], len(names)),
-            group_by_label(label[edges[:, 0]], len(names)),
-            group_by_label(label[leaves], len(names)),
+            _group_by_label(label[sample.point_of_row], len(names)),
+            _group_by_label(label[edges[:, 0]], len(names)),
+            _group_by_label(label[leaves], len(names)),
             sample.in_table_units(history.log_edge_densities(step)[names]),
             strict=True,
         )
@@ -75,7 +75,7 @@ def describe_merges(history: History) -> Any:
     return frame(columns).rename_axis("merge")
 
 
-def group_by_label(labels: Integers, n_labels: int) -> list[Integers]:
+def _group_by_label(labels: Integers, n_labels: int) -> list[Integers]:
     """The ascending positions of each label; those of -1 are left out."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.searchsorted(labels[order], np.arange(n_labels)))[1:]

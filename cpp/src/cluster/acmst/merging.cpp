@@ -28,7 +28,8 @@ class Merging {
         partners_.begin(site, near, sites_.squared_distance(site, near.back()));
       }
     });
-    for (Index site = 0; site < sites_.size(); ++site) queue_anew(site);
+    Pacer pacer(team_);
+    for (Index site = 0; site < sites_.size(); ++site, pacer.step()) queue_anew(site);
   }
 
   AcmstHistory run() {
