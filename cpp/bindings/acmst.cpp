@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "binding.hpp"
+#include "spanwood/lattice.hpp"
 #include "spanwood/skeleton.hpp"
 
 namespace spanwood::bindings {
@@ -26,6 +27,15 @@ struct Sample {
                           to_array(std::move(densities.log_density)));
   }
 };
+
+py::tuple layout(const Array<double>& table, const Context& context) {
+  const MatrixView<double> rows = as_matrix(table);
+  Layout found = compute(context, [&](Team& team) { return find_layout(rows, team); });
+  const py::array columns = to_array(std::move(found.columns));
+  if (!found.lattice) return py::make_tuple(columns, py::none(), 1.0, 0.0);
+  return py::make_tuple(columns, to_array(std::move(found.origin)), found.lattice->step,
+                        found.lattice->tolerance);
+}
 
 py::tuple densities(const Array<double>& table, std::size_t m, const Context& context) {
   const MatrixView<double> rows = as_matrix(table);
@@ -91,6 +101,7 @@ const Topic topic([](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(AcmstMerge, first, second, first_rows, second_rows, pairs,
                        log_contact_degree, log_similarity, log_edge_density);
   PYBIND11_NUMPY_DTYPE(AcmstEdge, u, v, born, died);
+  module.def("layout", &layout);
   module.def("densities", &densities);
   module.def("acmst", &acmst);
   module.def("acmst_predict", &predict);

@@ -109,8 +109,9 @@ class ACMST(Clusterer):
         warn_if_distance_matrix(table)
         m = neighbor_count(self.n_neighbors, table)
         require_memory(len(table) * (600 + 48 * m) + 48 * table.size, "ACMST", "fit a sample")
-        coordinate_frame, points = fit_frame(table)
-        described, tree, merges, edges = _core.acmst(points, m, context(self.n_jobs))
+        run = context(self.n_jobs)
+        coordinate_frame, points = fit_frame(table, run)
+        described, tree, merges, edges = _core.acmst(points, m, run)
         sample = Sample(coordinate_frame, *described)
         self._check_options(len(table), sample.size)
 

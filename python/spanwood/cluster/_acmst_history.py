@@ -32,11 +32,10 @@ class History:
 
     def choose(self, n_clusters: int | None, threshold: float | None, least_rows: int) -> State:
         """The state at which the first of the two rules stops."""
-        stopped = self._at_threshold(threshold or 0, least_rows)
-        if n_clusters is None:
-            return stopped
-        counted = self._last_with(n_clusters, least_rows)
-        return counted if counted.step <= stopped.step else stopped
+        stops = [] if n_clusters is None else [self._last_with(n_clusters, least_rows)]
+        if threshold is not None:
+            stops.append(self._at_threshold(threshold, least_rows))
+        return min(stops, key=lambda state: state.step)
 
     def class_of_point(self, step: int) -> Integers:
         parent = np.arange(self.sample.size)

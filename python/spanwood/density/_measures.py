@@ -51,8 +51,9 @@ def point_density(
     table = as_points(X)
     warn_if_distance_matrix(table)
     m = neighbor_count(n_neighbors, table)
-    coordinate_frame, points = fit_frame(table)
-    sample = Sample(coordinate_frame, *_core.densities(points, m, context(n_jobs)))
+    run = context(n_jobs)
+    coordinate_frame, points = fit_frame(table, run)
+    sample = Sample(coordinate_frame, *_core.densities(points, m, run))
     logs = sample.in_table_units(sample.log_density)[sample.point_of_row]
     if not log and np.abs(logs).max() > 708:
         warn("some densities are beyond the range of a float; pass log=True")
@@ -98,7 +99,8 @@ def contact_degree(
     classes, class_of_row = _encode(labels, X, len(table))
     k = len(classes)
     require_memory(16 * k * k, f"the contact degrees of {k:,} classes", "use fewer classes")
-    logs = _core.log_contact_degrees(fit_frame(table)[1], class_of_row, k, m, context(n_jobs))
+    run = context(n_jobs)
+    logs = _core.log_contact_degrees(fit_frame(table, run)[1], class_of_row, k, m, run)
     degrees = logs if log else exp_or_infinity(logs)
     return degrees if row_names(X) is None else frame(degrees, classes, classes)
 
