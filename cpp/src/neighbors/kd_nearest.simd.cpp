@@ -82,18 +82,28 @@ class NearestVisitor {
   void insert(std::size_t group, const KdTree::Node& leaf, std::size_t first_slot) {
     const Doubles limit = slot(group, k_ + 1);
     const Doubles kept_bits = xsimd::bitwise_cast<double>(Words(~position_bits_));
-    Doubles keys[kMaxScan + 3];
-    std::size_t count = 0;
-    packet_.measure(group, leaf, [&](std::size_t position, Doubles reduced) {
-      keys[count] = (reduced & kept_bits) | xsimd::bitwise_cast<double>(Words(position));
-      count += any(keys[count] < limit);
+    Doubles distances[kMaxScan + 1];
+    distances[kMaxScan] = kInfinity;
+    Doubles least = kInfinity;
+    packet_.measure(group, leaf, [&, begin = leaf.begin](std::size_t position, Doubles reduced) {
+      distances[position - begin] = reduced;
+      least = min(least, reduced);
     });
+    if (!any(least <= limit)) return;
+    std::uint64_t within = 0;
+    for (std::size_t i = leaf.size(); i-- > 0;) within = 2 * within + any(distances[i] <= limit);
+    const auto next_key = [&] {
+      const int i = std::countr_zero(within | std::uint64_t{1} << kMaxScan);
+      within &= within - 1;
+      const std::uint64_t position = (leaf.begin + i) & (0 - std::uint64_t(i < int(kMaxScan)));
+      return (distances[i] & kept_bits) | xsimd::bitwise_cast<double>(Words(position));
+    };
     // Four keys sink through the slots together, which loads and stores each slot once.
-    for (std::size_t i = 0; i < 3; ++i) keys[count + i] = kInfinity;
     double* const first = &slots_[group * stride_ + first_slot * kLanes];
     double* const last = slots_.data() + (group + 1) * stride_;
-    for (std::size_t i = 0; i < count; i += 4) {
-      Doubles sinking[4] = {keys[i], keys[i + 1], keys[i + 2], keys[i + 3]};
+    while (within != 0) {
+      Doubles sinking[4];
+      for (Doubles& key : sinking) key = next_key();
       for (double* place = first; place != last; place += kLanes) {
         Doubles held = Doubles::load_unaligned(place);
         for (Doubles& key : sinking) {

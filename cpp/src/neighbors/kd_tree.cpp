@@ -198,8 +198,7 @@ class Builder {
   }
 
   // A branch's root keeps its place in the top; its other nodes follow the top, branch by branch.
-  void assemble(const Part& top, const std::vector<Pending>& roots,
-                const std::vector<Part>& parts) {
+  void assemble(const Part& top, const std::vector<Pending>& roots, std::vector<Part>& parts) {
     std::vector<std::size_t> first_leaf{0};
     tree_.branches = {Index(top.nodes.size())};
     for (const Part& part : parts) {
@@ -212,7 +211,7 @@ class Builder {
     std::copy(top.nodes.begin(), top.nodes.end(), tree_.nodes.begin());
     std::copy(top.boxes.begin(), top.boxes.end(), tree_.boxes.begin());
     team_.parallel_for(parts.size(), 1, [&](std::size_t b, std::size_t, std::size_t) {
-      const Part& part = parts[b];
+      const Part part = std::move(parts[b]);  // and so freed by this thread
       const auto place = [&](Index i) {
         return i == 0 ? roots[b].node : tree_.branches[b] + i - 1;
       };

@@ -174,11 +174,13 @@ void sort_by_keys(Buffer<T>& items, std::size_t levels, Key key, Team& team) {
   RadixSort<T, Key>(key, levels, team).sort(items);
 }
 
+inline std::uint64_t edge_key(const Edge& edge, std::size_t level) {
+  return level == 0 ? sort_key(edge.weight) : edge.ends();
+}
+
 inline void sort_edges(Buffer<Edge>& edges, Team& team) {
-  const auto key = [](const Edge& edge, std::size_t level) {
-    return level == 0 ? sort_key(edge.weight) : edge.ends();
-  };
-  sort_by_keys(edges, 2, key, team);
+  sort_by_keys(
+      edges, 2, [](const Edge& edge, std::size_t level) { return edge_key(edge, level); }, team);
 }
 
 }  // namespace spanwood

@@ -42,7 +42,7 @@ void Forest::propose_nearest(Index begin, Index end) {
     component_[vertex] = proposing[count] = vertex;
     target_[vertex] = is_dormant ? kNoIndex : nearest;
     weight_[vertex] = lists_.floor[vertex];
-    best_[vertex].store(is_dormant ? nobody_ : vertex, kRelaxed);
+    shared(best_[vertex]).store(is_dormant ? nobody_ : vertex, kRelaxed);
     count += !is_dormant;
   }
   weigh({proposing, count});
@@ -109,9 +109,9 @@ void Forest::weigh(std::span<const Index> vertices) {
 Index* Forest::list_open(Index begin, Index end, Index* open) const {
   const Index *const component = component_.data(), *const target = target_.data();
   const double* const weight = weight_.data();
-  const std::atomic<Index>* const best = best_.data();
+  Index* const best = best_.data();
   for (Index vertex = begin; vertex < end; ++vertex) {
-    const double limit = weight[best[component[vertex]].load(std::memory_order_acquire)];
+    const double limit = weight[shared(best[component[vertex]]).load(std::memory_order_acquire)];
     *open = vertex;
     open += (target[vertex] == kNoIndex) & (weight[vertex] <= limit);
   }
@@ -130,10 +130,10 @@ void Forest::hold_back_open_components() {
 // Halves the path as it goes. Threads may race, but only ever store an ancestor.
 Index Forest::find_root(Index component) {
   for (;;) {
-    const Index parent = parent_[component].load(kRelaxed);
-    const Index grandparent = parent_[parent].load(kRelaxed);
+    const Index parent = shared(parent_[component]).load(kRelaxed);
+    const Index grandparent = shared(parent_[parent]).load(kRelaxed);
     if (parent == grandparent) return parent;
-    parent_[component].store(grandparent, kRelaxed);
+    shared(parent_[component]).store(grandparent, kRelaxed);
     component = grandparent;
   }
 }
@@ -141,18 +141,18 @@ Index Forest::find_root(Index component) {
 bool Forest::merge() {
   const std::size_t before = components_, first_edge = edges_.size();
   team_.for_each(before, [&](std::size_t own) {
-    const Index vertex = best_[own].load(kRelaxed);
+    const Index vertex = shared(best_[own]).load(kRelaxed);
     Index parent = Index(own);
     if (vertex != nobody_) {
       // The order is total, so the only cycles are two components that chose the same edge.
       const Index other = component_[target_[vertex]];
-      const bool is_root = (best_[other].load(kRelaxed) == target_[vertex]) &
+      const bool is_root = (shared(best_[other]).load(kRelaxed) == target_[vertex]) &
                            (target_[target_[vertex]] == vertex) & (own < other);
       parent = other ^ ((other ^ parent) & (0 - Index(is_root)));
     }
-    parent_[own].store(parent, kRelaxed);
+    shared(parent_[own]).store(parent, kRelaxed);
   });
-  const auto is_root = [&](std::size_t own) { return parent_[own].load(kRelaxed) == own; };
+  const auto is_root = [&](std::size_t own) { return shared(parent_[own]).load(kRelaxed) == own; };
   number_chosen(
       before, team_, is_root,
       [&](std::size_t roots) {
@@ -162,16 +162,16 @@ bool Forest::merge() {
       [&](std::size_t own, std::size_t roots_before) {
         new_number_[own] = Index(roots_before);
         if (!is_root(own))
-          edges_[first_edge + own - roots_before] = proposal(best_[own].load(kRelaxed));
+          edges_[first_edge + own - roots_before] = proposal(shared(best_[own]).load(kRelaxed));
       });
   if (components_ == before) return false;
 
   // For a moment, best_ holds each old component's new number.
   team_.for_each(before, [&](std::size_t own) {
-    best_[own].store(new_number_[find_root(Index(own))], kRelaxed);
+    shared(best_[own]).store(new_number_[find_root(Index(own))], kRelaxed);
   });
   team_.for_each(graph_.size(), [&](std::size_t vertex) {
-    component_[vertex] = best_[component_[vertex]].load(kRelaxed);
+    component_[vertex] = shared(best_[component_[vertex]]).load(kRelaxed);
   });
   team_.for_each(components_, [&](std::size_t own) { hold_back(Index(own)); });
   team_.set_progress(1 - std::log(double(components_)) / std::log(double(graph_.size())));

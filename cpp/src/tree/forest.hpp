@@ -29,7 +29,7 @@ class Forest {
   double floor(Index vertex) const { return weight_[vertex]; }
   // The weight of a component's best proposal so far.
   double limit(Index component) const {
-    return weight_[best_[component].load(std::memory_order_acquire)];
+    return weight_[shared(best_[component]).load(std::memory_order_acquire)];
   }
   // Writes the open vertices among [begin, end), and returns the end of what it wrote.
   Index* list_open(Index begin, Index end, Index* open) const;
@@ -45,7 +45,9 @@ class Forest {
     weight_[vertex] = std::max(weight_[vertex], floor);
   }
 
-  void hold_back(Index component) { best_[component].store(nobody_, std::memory_order_relaxed); }
+  void hold_back(Index component) {
+    shared(best_[component]).store(nobody_, std::memory_order_relaxed);
+  }
   void hold_back_open_components();
   // Joins each component that is not held back to the end of its best edge; false if none was.
   bool merge();
@@ -53,8 +55,9 @@ class Forest {
   Buffer<Edge> take_edges() { return std::move(edges_); }
 
  private:
+  static std::atomic_ref<Index> shared(Index& cell) { return std::atomic_ref(cell); }
   void compete(Index vertex) {
-    std::atomic<Index>& best = best_[component_[vertex]];
+    const auto best = shared(best_[component_[vertex]]);
     Index rival = best.load(std::memory_order_acquire);
     while (weight_[vertex] < weight_[rival] ||
            (weight_[vertex] == weight_[rival] && rival != nobody_ &&
@@ -76,8 +79,8 @@ class Forest {
   Buffer<Index> component_;
   Buffer<Index> target_;
   Buffer<double> weight_;  // of the proposal, or the floor of a dormant vertex
-  Buffer<std::atomic<Index>> best_;
-  Buffer<std::atomic<Index>> parent_;
+  mutable Buffer<Index> best_;
+  Buffer<Index> parent_;
   Buffer<Index> new_number_;
   Buffer<Edge> edges_;  // between ids
 };

@@ -27,11 +27,11 @@ class LinkForest {
   }
 
   // Kruskal's algorithm on the old links and the offered ones.
-  void improve(std::vector<Link>& offered) {
-    const auto lighter = [](const Link& x, const Link& y) { return x.edge < y.edge; };
-    std::sort(offered.begin(), offered.end(), lighter);
-    const auto old = offered.insert(offered.end(), links_.begin(), links_.end());
-    std::inplace_merge(offered.begin(), old, offered.end(), lighter);
+  void improve(Buffer<Link>& offered, Team& team) {
+    offered.insert(offered.end(), links_.begin(), links_.end());
+    sort_by_keys(
+        offered, 2, [](const Link& link, std::size_t level) { return edge_key(link.edge, level); },
+        team);
     DisjointSets sets(fragments_);
     links_.clear();
     for (const Link& link : offered) {
@@ -74,13 +74,13 @@ class Completion {
         known_(forest.components()) {}
 
   const std::vector<Link>& find_links() {
-    std::vector<Link> offered;
+    Buffer<Link> offered;
     for (Index vertex = 0; vertex < graph_.size(); ++vertex) {
       if (forest_.target(vertex) == kNoIndex) continue;
       offered.push_back({forest_.proposal(vertex), forest_.component(vertex),
                          forest_.component(forest_.target(vertex))});
     }
-    known_.improve(offered);
+    known_.improve(offered, team_);
     const std::vector<std::span<const Index>> tasks = plan();
 
     // Batches start small, since the first links found spare the most work.
@@ -93,9 +93,9 @@ class Completion {
         std::lock_guard lock(mutex);
         offered.insert(offered.end(), found.begin(), found.end());
       });
-      known_.improve(offered);
+      known_.improve(offered, team_);
       done += batch;
-      batch = std::min(2 * batch, 8 * team_.size());
+      batch = std::clamp(2 * batch, team_.size(), 8 * team_.size());
     }
     return known_.links();
   }

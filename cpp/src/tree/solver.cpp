@@ -16,6 +16,12 @@ constexpr std::size_t kFewPoints = 1500;
 
 }  // namespace
 
+template <class Body>
+void Solver::each_vertex(Body body) const {
+  const std::size_t cost = lists_.k * (graph_.given ? 16 : graph_.points.cols);
+  team_.parallel_for(graph_.size(), 1 + 8 * Team::kLightGrain / cost, body);
+}
+
 Solver::Solver(MatrixView<double> points, Norm norm, Algorithm algorithm, std::size_t k, Ties ties,
                Team& team)
     : team_(team), graph_{.points = points, .norm = norm} {
@@ -26,9 +32,11 @@ Solver::Solver(MatrixView<double> points, Norm norm, Algorithm algorithm, std::s
   kd_tree_.reset();
   scanner_ = make_scanner(points, norm, team);
   lists_ = scan_neighbors(*scanner_, k, team);
-  for (Index vertex = 0; vertex < points.rows; ++vertex) {
-    if (graph_.distance(vertex, lists_.of(vertex)[0]) < kLeastReduced) refuse_range_of_distances();
-  }
+  each_vertex([&](std::size_t begin, std::size_t end, std::size_t) {
+    for (Index vertex = Index(begin); vertex < end; ++vertex) {
+      if (graph_.distance(vertex, *lists_.of(vertex)) < kLeastReduced) refuse_range_of_distances();
+    }
+  });
 }
 
 Solver::Solver(const PairWeights& weights, std::size_t k, Team& team)
@@ -68,23 +76,19 @@ double Solver::scanning_work() const {
   return pairs * (has_own_policy(graph_.norm) ? (d + 2) / 4 : 8 * d);
 }
 
-template <class Body>
-void Solver::each_vertex(Body body) const {
-  const std::size_t cost = lists_.k * (graph_.given ? 16 : graph_.points.cols);
-  team_.parallel_for(graph_.size(), 1 + 8 * Team::kLightGrain / cost, body);
-}
-
 Neighbors Solver::neighbors() const {
   const std::size_t k = lists_.k;
   Neighbors found{k, Buffer<Index>(graph_.size() * k), Buffer<double>(graph_.size() * k)};
   if (k == 0) return found;
   each_vertex([&](std::size_t begin, std::size_t end, std::size_t) {
-    for (Index vertex = Index(begin); vertex < end; ++vertex) {
-      for (std::size_t s = 0, at = graph_.id(vertex) * k; s < k; ++s, ++at) {
-        found.index[at] = graph_.id(lists_.of(vertex)[s]);
-        found.distance[at] = length(graph_.distance(vertex, lists_.of(vertex)[s]));
+    graph_.with_distances([&](auto distance) {
+      for (Index vertex = Index(begin); vertex < end; ++vertex) {
+        for (std::size_t s = 0, at = graph_.id(vertex) * k; s < k; ++s, ++at) {
+          found.index[at] = graph_.id(lists_.of(vertex)[s]);
+          found.distance[at] = length(distance(vertex, lists_.of(vertex)[s]));
+        }
       }
-    }
+    });
   });
   return found;
 }
@@ -107,23 +111,34 @@ Buffer<double> Solver::use_reachability(std::size_t min_samples, std::span<const
   graph_.core = std::move(core);
 
   each_vertex([&](std::size_t begin, std::size_t end, std::size_t) {
-    struct Entry {
-      double weight;
-      Index id, other;
-    };
-    std::vector<Entry> certain;
-    for (Index vertex = Index(begin); vertex < end; ++vertex) {
-      Index* list = lists_.of(vertex);
-      certain.clear();
-      for (const Index other : std::span(list, k)) {
-        const double weight = graph_.weight(vertex, other);
-        if (weight < lists_.floor[vertex]) certain.push_back({weight, graph_.id(other), other});
-      }
-      std::ranges::sort(certain, {}, [](const Entry& e) { return std::pair(e.weight, e.id); });
-      for (std::size_t s = 0; s < k; ++s) list[s] = s < certain.size() ? certain[s].other : vertex;
-    }
+    reorder_lists(Index(begin), Index(end));
   });
   return core_by_id;
+}
+
+// By weight in place of distance. An entry that is not below the floor may no longer belong.
+void Solver::reorder_lists(Index begin, Index end) {
+  struct Entry {
+    double weight;
+    Index id, other;
+  };
+  const std::size_t k = lists_.k;
+  std::vector<Entry> entries(k);
+  graph_.with_distances([&](auto distance) {
+    for (Index vertex = begin; vertex < end; ++vertex) {
+      Index* list = lists_.of(vertex);
+      std::size_t certain = 0;
+      for (const Index other : std::span(list, k)) {
+        const double weight = graph_.weight(vertex, other, distance(vertex, other));
+        entries[certain] = {weight, graph_.id(other), other};
+        certain += weight < lists_.floor[vertex];
+      }
+      std::sort(entries.begin(), entries.begin() + certain, [](const Entry& a, const Entry& b) {
+        return (a.weight < b.weight) | ((a.weight == b.weight) & (a.id < b.id));
+      });
+      for (std::size_t s = 0; s < k; ++s) list[s] = s < certain ? entries[s].other : vertex;
+    }
+  });
 }
 
 Buffer<Edge> Solver::take_tree() {
