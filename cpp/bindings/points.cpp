@@ -1,6 +1,7 @@
 #include <string>
 
 #include "skeleton.hpp"
+#include "spanwood/directions.hpp"
 
 namespace spanwood::bindings {
 namespace {
@@ -59,9 +60,16 @@ py::tuple nearest_rows(const Array<double>& X, const Array<double>& Q, std::size
                         to_array(std::move(nearest.distance), shape));
 }
 
+py::array directions(const Array<double>& X, bool centred, const Context& context) {
+  const MatrixView<double> table = as_matrix(X);
+  const auto place = [&](Team& team) { return row_directions(table, centred, team); };
+  return to_array(compute(context, place), {table.rows, table.cols});
+}
+
 const Topic topic([](py::module_& module) {
   module.def("point_tree", &point_tree);
   module.def("point_skeleton", &point_skeleton);
+  module.def("directions", &directions);
   module.def("distinct_rows", &distinct_rows);
   module.def("nearest_rows", &nearest_rows);
 });

@@ -125,7 +125,7 @@ def test_large_planar_tree_lies_in_the_delaunay_graph(shape):
     np.testing.assert_allclose(sw.minimum_spanning_tree(X, n_jobs=3).weights, expected, rtol=1e-14)
 
 
-@pytest.mark.parametrize("n", [2, 7, 40, 500])
+@pytest.mark.parametrize("n", [2, 7, 40, 310, 500])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_matrices(shape, n):
     X = SHAPES[shape](np.random.default_rng(n), n, 3)

@@ -25,6 +25,22 @@ Buffer<Edge> small_tree(MatrixView<double> points, Norm norm, Team& team) {
   return edges;
 }
 
+Buffer<Edge> small_tree(const PairWeights& weights, Team& team) {
+  const std::size_t n = weights.size();
+  Buffer<double> matrix(n * n);
+  for (Index i = 0; i + 1 < n; ++i) {
+    weights.fill(i, i + 1, Index(n), &matrix[i * n + i + 1]);
+    bool finite = true;
+    for (std::size_t j = i + 1; j < n; ++j)
+      finite &= std::isfinite(matrix[j * n + i] = matrix[i * n + j]);
+    require(finite, "a pair's weight must be finite");
+    if (i % 16 == 15) team.checkpoint();
+  }
+  Buffer<Edge> edges = dispatch([&](auto isa) { return prim_tree<isa>({matrix.data(), n, n}); });
+  sort_edges(edges, team);
+  return edges;
+}
+
 // With core distances, a point's repeats join it at its core distance, and not first of all.
 void lift_repeats(Tree& tree, const RowMap& rows, std::span<const double> core, int exponent,
                   Team& team) {
@@ -98,6 +114,9 @@ Tree minimum_spanning_tree(MatrixView<double> table, Team& team, const TreeOptio
 
 Tree minimum_spanning_tree(const PairWeights& weights, Team& team, std::size_t min_samples) {
   check_min_samples(min_samples, weights.size());
+  if (min_samples == 1 && suits_prim(weights)) {
+    return tree_of_edges(weights.size(), small_tree(weights, team), team);
+  }
   Solver solver(weights, list_length(min_samples), team);
   if (min_samples > 1) solver.use_reachability(min_samples, {});
   return tree_of_edges(weights.size(), solver.take_tree(), team);

@@ -1,10 +1,13 @@
 """Metrics that rise with the Euclidean distance between the rows' images on a unit sphere."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from spanwood import _core
+from spanwood._runtime import context
 from spanwood._types import Floats
 from spanwood._validation import name_row
 
@@ -16,27 +19,14 @@ class Embedding(NamedTuple):
     from_chord: Callable[[Floats], Floats]
 
 
-def _directions(rows: Floats, X: object) -> Floats:
-    largest = np.maximum(rows.max(axis=1), -rows.min(axis=1))
-    if not largest.all():
-        row = name_row(X, int(largest.argmin()))
-        raise ValueError(f"{row} is all zeros, so it has no cosine with any other")
-    # Dividing by the largest entry first keeps the squares in range.
-    directions = rows / largest[:, None]
-    directions /= np.sqrt(np.einsum("ij,ij->i", directions, directions))[:, None]
+def _directions(rows: Floats, X: object, centred: bool = False) -> Floats:
+    directions = _core.directions(rows, centred, context(1))
+    if np.count_nonzero(undefined := np.isnan(directions[:, 0])):
+        fault = (
+            "constant, so it has no correlation" if centred else "all zeros, so it has no cosine"
+        )
+        raise ValueError(f"{name_row(X, int(undefined.argmax()))} is {fault} with any other")
     return directions
-
-
-def _centred_directions(rows: Floats, X: object) -> Floats:
-    low, high = rows.min(axis=1), rows.max(axis=1)
-    if (constant := low == high).any():
-        row = name_row(X, int(constant.argmax()))
-        raise ValueError(f"{row} is constant, so it has no correlation with any other")
-    # A power of two scales without rounding, and so keeps what a large offset has left.
-    centred = np.ldexp(rows, -np.frexp(np.maximum(high, -low))[1][:, None])
-    centred -= centred[:, :1].copy()
-    centred -= centred.mean(axis=1, keepdims=True)
-    return _directions(centred, X)
 
 
 def _on_globe(rows: Floats, X: object, half_turn: float, expected: str) -> Floats:
@@ -78,7 +68,7 @@ def _kilometres(chords: Floats) -> Floats:
 
 EMBEDDINGS = {
     "cosine": Embedding(_directions, _cosine_distance),
-    "correlation": Embedding(_centred_directions, _cosine_distance),
+    "correlation": Embedding(partial(_directions, centred=True), _cosine_distance),
     "haversine": Embedding(_from_radians, _angle),
     "great_circle": Embedding(_from_degrees, _kilometres),
 }

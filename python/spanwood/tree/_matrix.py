@@ -70,11 +70,11 @@ class Matrix:
 def rounding_tolerance(values: np.ndarray[Any, Any]) -> tuple[float, float]:
     """The absolute and relative differences that rounding may leave between mirror entries."""
     if values.ndim == 2:
-        values = values[:: 1 + len(values) // 4, :: 1 + len(values) // 16]
+        values = values[:: 1 + len(values) // 3, :: 1 + len(values) // 8].ravel()
+    else:
+        values = values[:: 1 + len(values) // 12]
     # Distinct values only: a large number that stands for "no edge" must not set the scale.
-    sample = sorted(
-        {abs(x) for x in values.flat[:: 1 + values.size // 64].tolist() if math.isfinite(x) and x}
-    )
+    sample = sorted({abs(x) for x in values.tolist() if x and math.isfinite(x)})
     typical = sample[(len(sample) - 1) // 2] if sample else 0.0
     return (1e-5 * typical, 1e-4) if values.dtype == np.float32 else (1e-7 * typical, 1e-6)
 
