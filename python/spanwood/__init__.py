@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from spanwood import thresholds as thresholds
     from spanwood import tree as tree
     from spanwood.cluster._acmst import ACMST as ACMST
+    from spanwood.cluster._contact_cut import ContactCut as ContactCut
     from spanwood.cluster._fuzzy import FuzzyClustering as FuzzyClustering
     from spanwood.cluster._grey import GreyClustering as GreyClustering
     from spanwood.cluster._grey_spectral import GreySpectralClustering as GreySpectralClustering
@@ -45,6 +46,7 @@ _SUBMODULES = [
 ]
 _MODULE_OF = {
     "ACMST": "cluster._acmst",
+    "ContactCut": "cluster._contact_cut",
     "contact_degree": "density",
     "point_density": "density",
     "FuzzyClustering": "cluster._fuzzy",

@@ -119,6 +119,26 @@ def edge_forest(
     vertices: int, u: Indices, v: Indices, weights: Floats, context: Context, /
 ) -> _Tree: ...
 
+# contact_cut.cpp
+CONTACT_NEIGHBORS: int
+
+def contact_cut(
+    point_of_row: Indices,
+    first_row: Indices,
+    neighbors: Indices,
+    distances: Floats,
+    edges: Indices,
+    lengths: Floats,
+    exponent: int,
+    table: Floats,
+    clusters: int,
+    min_cluster_size: int,
+    context: Context,
+    /,
+) -> tuple[Indices, bool, Floats, Floats]: ...
+def spacing_rank(points: int, /) -> int: ...
+def pair_contact(distance: Floats, spacing: Floats, other_spacing: Floats, /) -> Floats: ...
+
 # hierarchy.cpp
 def component_labels(vertices: int, ends: Indices, context: Context, /) -> Integers: ...
 def linkage_matrix(

@@ -1,0 +1,94 @@
+#include "cluster/contact/settle.hpp"
+
+#include "runtime/scan.hpp"
+
+namespace spanwood::contact {
+namespace {
+
+constexpr int kRounds = 10;
+
+// A point's cluster, and that cluster's lead over the next in the last vote.
+struct Opinion {
+  Index label;
+  float lead;
+};
+
+// The points that have a neighbour in another cluster, or a neighbour that has.
+Buffer<Index> near_borders(const Contacts& contacts, const Buffer<Index>& label, Team& team) {
+  const std::size_t n = contacts.size();
+  Buffer<unsigned char> on(n), near(n);
+  team.for_each(n, [&](std::size_t i) { on[i] = contacts.on_border(i, label); });
+  team.for_each(n, [&](std::size_t i) {
+    unsigned char any = on[i];
+    for (std::size_t j = 0; j < contacts.neighbors.cols; ++j)
+      any |= on[contacts.neighbors.row(i)[j]];
+    near[i] = any;
+  });
+  Buffer<Index> band;
+  number_chosen(
+      n, team, [&](std::size_t i) { return near[i] != 0; },
+      [&](std::size_t total) { band.resize(total); },
+      [&](std::size_t i, std::size_t place) {
+        if (near[i]) band[place] = Index(i);
+      });
+  return band;
+}
+
+// A point's own opinion weighs as much as all its neighbours', whose `shares` add up to 1.
+Opinion vote(Opinion own, std::span<const Index> neighbors, const double* shares,
+             const Buffer<Opinion>& opinions) {
+  const auto support = [&](Index label) {
+    double sum = label == own.label ? own.lead : 0;
+    for (std::size_t j = 0; j < neighbors.size(); ++j) {
+      const Opinion other = opinions[neighbors[j]];
+      sum += shares[j] * other.lead * (other.label == label);
+    }
+    return sum;
+  };
+  Index winner = own.label, counted = own.label;
+  double best = support(winner), second = 0;
+  for (const Index neighbor : neighbors) {
+    const Index label = opinions[neighbor].label;
+    if (label == own.label || label == counted || label == winner) continue;
+    const double sum = support(counted = label);
+    second = std::max(second, std::min(best, sum));
+    if (sum > best || (sum == best && winner != own.label && label < winner)) winner = label;
+    best = std::max(best, sum);
+  }
+  return {winner, float((best - second) / 2)};
+}
+
+}  // namespace
+
+Partition settled(const Contacts& contacts, const Partition& clusters, Team& team) {
+  const std::size_t n = contacts.size(), k = contacts.neighbors.cols;
+  const Buffer<Index> band = near_borders(contacts, clusters.label, team);
+  if (band.empty()) return clusters;
+  Buffer<double> shares(band.size() * k);
+  team.for_each(band.size(), [&](std::size_t b) {
+    double* share = &shares[b * k];
+    double sum = 0;
+    for (std::size_t j = 0; j < k; ++j) {
+      const Index other = contacts.neighbors.row(band[b])[j];
+      const double contact = contacts.between(band[b], other, contacts.distances.row(band[b])[j]);
+      sum += share[j] = contact / std::sqrt(contacts.spacing[other]);
+    }
+    for (std::size_t j = 0; j < k; ++j) share[j] /= sum;
+  });
+
+  Buffer<Opinion> opinions(n);
+  team.for_each(n, [&](std::size_t i) { opinions[i] = {clusters.label[i], 1}; });
+  Buffer<Opinion> next = opinions;
+  for (int round = 0; round < kRounds; ++round) {
+    team.for_each(band.size(), [&](std::size_t b) {
+      const Index i = band[b];
+      next[i] = vote(opinions[i], {contacts.neighbors.row(i), k}, &shares[b * k], opinions);
+    });
+    opinions.swap(next);
+  }
+  Partition result = clusters;
+  for (const Index i : band) result.label[i] = opinions[i].label;
+  return result;
+}
+
+}  // namespace spanwood::contact
