@@ -6,8 +6,9 @@ import pytest
 from sklearn.datasets import make_blobs
 
 
-def test_one_command_prints_the_tables_of_both_papers(tmp_path):
+def test_one_command_prints_the_tables_of_both_papers(tmp_path, monkeypatch):
     pytest.importorskip("skfuzzy")
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
     X, y = make_blobs(40, centers=[[10, 30, 20], [30, 10, 20]], random_state=0)
     lines = ["@relation blobs", *(f"@attribute {name} real" for name in "abc")]
     lines += ["@attribute class {0,1}", "@data"]

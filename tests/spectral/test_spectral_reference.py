@@ -8,7 +8,10 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from spanwood import GreySpectralClustering
+from spanwood._spectral.builders import neighbor_graph
+from spanwood._spectral.kernels import Grey
 from spanwood.grey import OPERATORS
+from spanwood.reference import grey
 from spanwood.reference import spectral as reference
 
 LAPLACIANS = ["random_walk", "symmetric", "unnormalized"]
@@ -58,7 +61,7 @@ def test_every_operator_on_each_axis(operator, axis):
 
 
 @pytest.mark.parametrize("laplacian", LAPLACIANS)
-@pytest.mark.parametrize(("n", "d"), [(50, 3), (400, 1), (400, 2), (400, 12)])
+@pytest.mark.parametrize(("n", "d"), [(50, 3), (400, 1), (700, 2), (400, 12)])
 def test_neighbor_graph(laplacian, n, d):
     X = np.random.default_rng(d).random((n, d))
     model = GreySpectralClustering(4, laplacian=laplacian, n_neighbors=12).fit(X)
@@ -104,3 +107,21 @@ def test_whole_method():
     X = table(90)
     labels = GreySpectralClustering(3).fit_predict(X)
     assert adjusted_rand_score(labels, reference.grey_spectral_clustering(X, 3)) == 1
+
+
+def test_dengs_degree_as_the_affinity():
+    X = table(30)
+    degrees = np.array(grey.relation_matrix(reference.scaled(X).tolist(), "deng"))
+    assert_same_spectrum(
+        GreySpectralClustering(3, affinity="deng").fit(X), reference.graph(degrees)
+    )
+
+
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_the_pruned_neighbor_search_is_exact(d):
+    rng = np.random.default_rng(d)
+    X = np.unique((rng.normal(size=(1500, d)) * rng.lognormal(size=(1500, 1))).round(2), axis=0)
+    kernel = Grey("balanced", np.ptp(X, axis=0).max(), 0.5, d, 1)
+    found = neighbor_graph(X, np.ones(len(X)), kernel, 6, 2).affinity.toarray()
+    expected = reference.graph(reference.balanced_closeness(X), n_neighbors=6)
+    np.testing.assert_allclose(found, expected, atol=1e-11)
