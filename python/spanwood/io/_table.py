@@ -12,9 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from spanwood.io._cells import Cells, as_labels, parse_cells, remove_summary_rows, unique
-from spanwood.io._errors import TableError, naming, shorten
+from spanwood.io._errors import TableError, naming
+from spanwood.io._faults import checked_values
 from spanwood.io._layout import table_layout
-from spanwood.io._numbers import is_number
 from spanwood.io._roles import Key, Roles, assign_roles
 from spanwood.io._source import Source, read_grid, source_name
 
@@ -170,7 +170,7 @@ def load_table(
             allow_empty=missing != "error",
         )
         # Without separators of their own, the cells of a short row cannot be placed.
-        values = _values(cells, roles, missing != "error", is_spaced=grid.separator == " ")
+        values = checked_values(cells, roles, missing != "error", is_spaced=grid.separator == " ")
         table = _assemble(values, cells, roles, source_name(source))
         table.details = grid.details | ({"decimal": ","} if cells.decimal == "," else {})
         if missing != "error":
@@ -195,53 +195,6 @@ def _assemble(values: NDArray[np.float64], cells: Cells, roles: Roles, source: s
         classes = as_labels(cells.columns[roles.truth], None)
         table.truth = pd.Series(classes.array, index=index, name=roles.truth)
     return table
-
-
-def _values(
-    cells: Cells, roles: Roles, allow_missing: bool, is_spaced: bool
-) -> NDArray[np.float64]:
-    """The features as an array; the first cell that is not a finite number is an error."""
-    values = cells.values(roles.features)
-    faulty = ~np.isfinite(values)
-    if allow_missing and faulty.any():
-        for j, title in enumerate(roles.features):
-            column = cells.columns[title]
-            faulty[:, j] &= ~column.is_missing | (is_spaced & column.is_blank)
-    if faulty.any():
-        row, j = divmod(int(faulty.argmax()), faulty.shape[1])
-        others = f" (and {faulty.sum() - 1:,} more cells)" if faulty.sum() > 1 else ""
-        title = roles.features[j]
-        where = f"line {cells.lines[row]}"
-        if roles.names is not None and (name := cells.columns[roles.names].cell(row)):
-            where = f"row {shorten(name)} ({where})"
-        fault = _describe_fault(cells, title, row, is_spaced)
-        if abs(len(values) - len(cells.columns)) <= 2 and 4 * faulty.sum() > faulty.size > 8:
-            fault += "; for a triangular matrix, use `read_matrix`"
-        raise TableError(f"{where}, column {shorten(title)}{others}: {fault}")
-    return values
-
-
-def _describe_fault(cells: Cells, title: str, row: int, is_spaced: bool) -> str:
-    column = cells.columns[title]
-    cell = shorten(column.cell(row))
-    if column.is_missing.all():
-        return "the whole column is missing; leave it out with `drop`"
-    if column.is_missing[row]:
-        if is_spaced and not cell:
-            return "the row is too short, so a cell is missing"
-        return (
-            f"the value is missing{f' ({cell})' if cell else ''}; "
-            "fill it in, or set `missing` to drop, mean or median"
-        )
-    if np.isinf(column.values[row]):
-        return f"{cell!r} is infinity, not a finite number"
-    if is_number(cell):
-        return (
-            f"{cell!r} does not fit the decimal mark {cells.decimal!r} of the table; see `decimal`"
-        )
-    if title == next(iter(cells.columns)):
-        return f"{cell!r} is not a number; correct it, or give the column to `names` or `drop`"
-    return f"{cell!r} is not a number; correct it, or leave the column out with `drop`"
 
 
 def _complete(table: Table, rule: str) -> None:

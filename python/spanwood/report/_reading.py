@@ -35,12 +35,14 @@ def _file_name(table: Table) -> str:
 def reading_facts(table: Table, _: Translator) -> list[tuple[str, str]]:
     """Which rows and columns were used, and what was not."""
     details, (n_rows, n_columns) = table.details, table.data.shape
+    if "transposed" in details:
+        n_rows, n_columns = n_columns, n_rows
     notes = [_("{rows:,} rows × {columns:,} columns").format(rows=n_rows, columns=n_columns)]
     if "matrix" in details:
         is_distance = details["matrix"] == "distance"
         notes.append(_("a distance matrix") if is_distance else _("a similarity matrix"))
     if "transposed" in details:
-        notes.append(_("transposed, so each column of the file is a row"))
+        notes.append(_("transposed: the columns are compared, not the rows"))
     if "other_sheets" in details:
         notes.append(_("sheet {sheet} (not {other_sheets})").format(**details))
     if "variable" in details:
@@ -54,7 +56,7 @@ def reading_facts(table: Table, _: Translator) -> list[tuple[str, str]]:
     if "matrix" not in details:
         used = table.data.index if "transposed" in details else table.data.columns
         facts.append((_("Columns"), listing(used, 20)))
-    if table.names_column is not None:
+    if table.names_column is not None and "transposed" not in details:
         facts.append((_("Names"), table.names_column))
     if table.truth is not None:
         facts.append(
