@@ -8,6 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
+from spanwood import metrics
 from spanwood.metrics import compare
 
 X, TRUTH = make_blobs(120, centers=6, cluster_std=2, random_state=0)
@@ -72,3 +73,11 @@ def test_a_dask_cluster_runs_the_repeats():
 def test_bad_requests_are_named(options, error, message):
     with pytest.raises(error, match=message):
         compare(X, **{"truth": TRUTH, "methods": ["kmeans"], **options})
+
+
+def test_every_named_method_runs():
+    table, truth = make_blobs(90, centers=[[10, 10], [30, 10], [10, 30]], random_state=0)
+    found = compare(table, truth, n_runs=2, n_jobs=1)
+    assert list(found.index) == [name for name in metrics.METHODS if name != "grey"]
+    assert (found["accuracy_mean"] == 1).all()
+    assert compare(table, truth, "grey").loc["grey", "n_clusters"] == 3
