@@ -169,6 +169,7 @@ def scores(
         ax.set_xlabel(_("number of clusters"), **plain())
         if x.max(initial=0) > 100:
             ax.set_xscale("log")
+            ax.xaxis.set_major_formatter("{x:,.0f}")
         else:
             ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set_ylabel("F" if score == "f" else _(score), **plain())

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from spanwood._language import Translator, translator
 from spanwood._validation import as_points, check_integer, row_names
 from spanwood.io._vocabulary import LATITUDE
+from spanwood.plot._names import draw_names
 from spanwood.plot._outline import Indices
 from spanwood.plot._style import INK, LIGHT_GREY, PALETTE, axes, caption, colour, legend, plain
 
@@ -37,7 +38,7 @@ def clusters(
     Parameters
     ----------
     X : array-like of shape (n_rows, n_columns)
-        A DataFrame gives its names to the axes and, if they are few, to the points.
+        A DataFrame gives its names to the axes and, up to 30 rows, to the points that have room.
     model : fitted estimator or array of labels, optional
         Rows labelled -1 are drawn as crosses.
     tree : bool or SpanningTree, default True
@@ -81,12 +82,13 @@ def clusters(
         style: dict[str, Any] = {"s": 2.2 * _area(len(points)), "zorder": 3}
         style |= {"facecolors": "none", "edgecolors": INK, "linewidths": 0.5}
         ax.scatter(*places[tips].T, label=_("leaves"), **style)
-    if (names := row_names(X)) is not None and len(points) <= _MAX_NAMED:
-        _draw_names(ax, places, names[shown])
+    names = row_names(X) if len(points) <= _MAX_NAMED else None
+    if names is not None:
+        draw_names(ax, places, names[shown])
     if len(shown) < len(points):
         note = _("{shown:,} of {n:,} rows").format(shown=len(shown), n=len(points))
         ax.set_title(note, loc="right", **plain(fontsize=9))
-    _finish(ax, places, titles, is_plane=points.shape[1] > 1)
+    _finish(ax, places, titles, is_to_scale=points.shape[1] > 1 and names is None)
     return ax
 
 
@@ -223,39 +225,17 @@ def _draw_points(
         )
     if counts[0]:
         label = f"{_('rejected')} ({counts[0]:,})"
-        ax.scatter(*places[labels < 0].T, color=INK, marker="x", lw=0.6, label=label, **style)
+        style |= {"marker": "x", "linewidths": 0.6, "zorder": 1.5}
+        shade = INK if len(places) <= _MAX_VECTOR else colour(-1)
+        ax.scatter(*places[labels < 0].T, color=shade, label=label, **style)
 
 
-def _draw_names(ax: Axes, places: Floats, names: Any) -> None:
-    """Put each name on the side of its point that has the most room."""
-    unit = (places - places.min(axis=0)) / (np.ptp(places, axis=0).max() or 1)
-    sides = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])
-    taken = list(unit)
-    for i, name in enumerate(names):
-        spots = unit[i] + sides * [0.06, 0.025]
-        others = np.array([*taken[:i], *taken[i + 1 :], [9, 9]])
-        room = np.linalg.norm((spots[:, None] - others) * [1, 2.5], axis=2).min(axis=1)
-        best = int(np.minimum(room, 0.12).argmax())
-        taken.append(spots[best])
-        right, up = sides[best]
-        ax.annotate(
-            caption(name, 16),
-            tuple(places[i]),
-            (3 * right, 3 * up),
-            textcoords="offset points",
-            ha="left" if right > 0 else "right",
-            va="bottom" if up > 0 else "top",
-            **plain(fontsize=8, color=INK),
-        )
-    ax.margins(0.12)
-
-
-def _finish(ax: Axes, places: Floats, titles: list[str], is_plane: bool) -> None:
+def _finish(ax: Axes, places: Floats, titles: list[str], is_to_scale: bool) -> None:
     ax.set_xlabel(titles[0], **plain())
     ax.set_ylabel(titles[1], **plain())
     ax.spines[:].set_color(LIGHT_GREY)
     width, height = np.ptp(places, axis=0)
-    if is_plane and 1e-20 < width / 8 < height < 8 * width < 1e20:
+    if is_to_scale and 1e-20 < width / 8 < height < 8 * width < 1e20:
         ax.set_aspect("equal", adjustable="datalim")
     if ax.get_legend_handles_labels()[0]:
         legend(ax)
