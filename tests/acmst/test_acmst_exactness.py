@@ -15,6 +15,7 @@ SHAPES = {
     "uniform": lambda rng, n, d: rng.random((n, d)),
     "blobs": lambda rng, n, d: rng.normal(size=(n, d)) + 12 * rng.integers(3, size=(n, 1)),
     "heavy": lambda rng, n, d: rng.normal(size=(n, d)) * rng.lognormal(0, 2, (n, 1)),
+    "clumps": lambda rng, n, d: rng.random((n, d))[np.arange(n) // 7] + 1e-5 * rng.random((n, d)),
     "integers": lambda rng, n, d: rng.integers(2 + round(n ** (1 / d)), size=(n, d)) * 1.0,
     "standardised": lambda rng, n, d: rng.integers(6, size=(n, d)) * rng.uniform(1, 2, d) + 0.3,
 }
@@ -36,6 +37,10 @@ def assert_same_merges(X, n_neighbors=5):
 def test_every_merge_is_the_references(shape, d):
     rng = np.random.default_rng(d)
     assert_same_merges(SHAPES[shape](rng, 60 if d < 100 else 35, d), int(rng.integers(3, 6)))
+
+
+def test_many_tight_clumps_merge_as_in_the_reference():
+    assert_same_merges(SHAPES["clumps"](np.random.default_rng(0), 210, 2))
 
 
 @pytest.mark.parametrize("n", range(2, 9))

@@ -3,7 +3,11 @@
 namespace spanwood::acmst {
 
 ClassTrees::ClassTrees(const Sites& sites, Team& team)
-    : sites_(sites), pacer_(team), forest_(sites), sets_(sites, forest_), degree_(sites.size()) {}
+    : sites_(sites),
+      pacer_(team),
+      forest_(sites),
+      sets_(sites, forest_, pacer_),
+      degree_(sites.size()) {}
 
 Index ClassTrees::join(Index a, Index b) {
   ++joins_;
@@ -26,7 +30,7 @@ Index ClassTrees::join(Index a, Index b) {
 }
 
 std::vector<AcmstEdge> ClassTrees::take_edges() {
-  forest_.for_each_edge([this](const TreeEdge& edge) { record(edge, kNoIndex); });
+  forest_.for_each_edge([this](const TreeEdge& edge) { record(edge, kNoIndex), pacer_.step(); });
   return std::move(edges_);
 }
 

@@ -2,8 +2,9 @@
 
 namespace spanwood::acmst {
 
-LeafIndex::LeafIndex(const Sites& sites, Team& team)
+LeafIndex::LeafIndex(const Sites& sites, std::span<const double> densities, Team& team)
     : sites_(sites),
+      densities_(densities),
       pacer_(team),
       first_cell_(std::bit_ceil(sites.cells())),
       boxes_(2 * first_cell_ * sites.box_size(), 0.0),
@@ -12,7 +13,7 @@ LeafIndex::LeafIndex(const Sites& sites, Team& team)
       leaves_in_(sites.cells()),
       place_in_found_(sites.size(), kNoIndex) {
   const auto box_of = [&](Index node) { return boxes_.data() + node * sites.box_size(); };
-  for (Index site = 0; site < sites.size(); ++site) {
+  for (Index site = 0; site < sites.size(); ++site, pacer_.step()) {
     double* const box = box_of(first_cell_ + cell_of(site));
     site % kCellSize == 0 ? sites.start_box(box, site) : sites.widen_box(box, site);
     set_owner(site, site);
@@ -45,14 +46,13 @@ void LeafIndex::refresh() {
 }
 
 std::span<const LeafIndex::Nearby> LeafIndex::search(std::span<const Index> leaves,
-                                                     double squared_reach,
-                                                     std::span<const double> densities,
-                                                     double least, double most) {
+                                                     const Range& range) {
   refresh();
   for (const Nearby& nearby : found_) place_in_found_[nearby.owner] = kNoIndex;
   found_.clear();
   if (leaves.empty()) return found_;
-  query_ = {owner_[leaves[0]], squared_reach, densities, least, most, {}, {}};
+  const std::size_t enough = 12 + leaves.size();
+  query_ = {range, owner_[leaves[0]], enough, 2 * enough, {}, {}};
   while (!leaves.empty()) {
     std::size_t count = 1;
     sites_.start_box(query_.box.data(), leaves[0]);
@@ -72,8 +72,8 @@ std::span<const LeafIndex::Nearby> LeafIndex::search(std::span<const Index> leav
 bool LeafIndex::is_wanted(Index owner, double squared_gap) const {
   if (owner == kSeveral) return true;
   if (owner == query_.owner) return false;
-  const double density = query_.densities[owner];
-  if (density < query_.least || density > query_.most) return false;
+  if (densities_[owner] < query_.least_density || densities_[owner] > query_.most_density)
+    return false;
   const Index place = place_in_found_[owner];
   return place == kNoIndex || squared_gap < found_[place].squared_gap;
 }
@@ -86,7 +86,7 @@ double LeafIndex::squared_gap(Index node) const {
 }
 
 void LeafIndex::visit(Index node, double gap) {
-  if (gap >= query_.squared_reach || !is_wanted(owner_of_node_[node], gap)) return;
+  if (gap >= query_.reach || !is_wanted(owner_of_node_[node], gap)) return;
   if (node >= first_cell_) return scan(node - first_cell_);
   const double left = squared_gap(2 * node), right = squared_gap(2 * node + 1);
   visit(2 * node + (right < left), std::min(left, right));
@@ -103,16 +103,23 @@ void LeafIndex::scan(Index cell) {
     });
   }
   for (const Index leaf : query_.leaves) {
-    sites_.for_each_within(leaf, cell, chosen, query_.squared_reach,
-                           [this](Index site, double gap) {
-                             const Index owner = owner_[site];
-                             if (!is_wanted(owner, gap)) return;
-                             Index& place = place_in_found_[owner];
-                             if (place == kNoIndex)
-                               place = Index(found_.size()), found_.emplace_back();
-                             found_[place] = {owner, gap};
-                           });
+    sites_.for_each_within(leaf, cell, chosen, query_.reach, [this](Index site, double gap) {
+      const Index owner = owner_[site];
+      if (!is_wanted(owner, gap)) return;
+      Index& place = place_in_found_[owner];
+      if (place == kNoIndex) place = Index(found_.size()), found_.emplace_back();
+      found_[place] = {owner, gap};
+    });
   }
+  if (found_.size() >= query_.shrink_at && query_.least_reach < query_.reach) shrink_reach();
+}
+
+void LeafIndex::shrink_reach() {
+  gaps_.clear();
+  for (const Nearby& nearby : found_) gaps_.push_back(nearby.squared_gap);
+  std::ranges::nth_element(gaps_, gaps_.begin() + query_.enough);
+  query_.reach = std::clamp(gaps_[query_.enough], query_.least_reach, query_.reach);
+  query_.shrink_at = found_.size() * 3 / 2;
 }
 
 }  // namespace spanwood::acmst

@@ -16,16 +16,25 @@ class LeafIndex {
     double squared_gap;
   };
 
+  struct Range {
+    // Reaches are squared. Once enough classes are found the reach shrinks, down to the least.
+    double reach;
+    double least_reach;
+    // Classes of other edge densities are passed over.
+    double least_density;
+    double most_density;
+  };
+
   // At first every site is a leaf, and its own class.
-  LeafIndex(const Sites& sites, Team& team);
+  LeafIndex(const Sites& sites, std::span<const double> densities, Team& team);
 
   // kNoIndex says that the site is no leaf.
   void set_owner(Index site, Index owner);
 
-  // The other classes with a leaf within reach of `leaves`, which are one class's, in ascending
-  // order. Classes whose entry in `densities` lies outside [least, most] are passed over.
-  std::span<const Nearby> search(std::span<const Index> leaves, double squared_reach,
-                                 std::span<const double> densities, double least, double most);
+  // The other classes with a leaf in range of `leaves`, which are one class's, in ascending order.
+  std::span<const Nearby> search(std::span<const Index> leaves, const Range& range);
+  // As far as the last search went.
+  double squared_reach() const { return query_.reach; }
 
  private:
   static constexpr Index kSeveral = kNoIndex - 1;
@@ -39,8 +48,10 @@ class LeafIndex {
   double squared_gap(Index node) const;
   void visit(Index node, double gap);
   void scan(Index cell);
+  void shrink_reach();
 
   const Sites& sites_;
+  const std::span<const double> densities_;  // of the classes
   Pacer pacer_;
   const Index first_cell_;  // node i has children 2i and 2i + 1, and cell c is first_cell_ + c
   Buffer<double> boxes_;
@@ -49,15 +60,15 @@ class LeafIndex {
   std::vector<Mask> leaves_in_;
   std::vector<Index> changed_cells_;
 
-  struct Query {
+  struct Query : Range {
     Index owner;
-    double squared_reach;
-    std::span<const double> densities;
-    double least, most;
+    std::size_t enough;
+    std::size_t shrink_at;
     std::span<const Index> leaves;  // those of one cell at a time
     std::array<double, 2 * kMaxBoxColumns> box;
   } query_{};
   std::vector<Nearby> found_;
+  std::vector<double> gaps_;
   std::vector<Index> place_in_found_;
 };
 

@@ -5,21 +5,14 @@
 
 #include "cluster/acmst/classes.hpp"
 #include "cluster/acmst/leaf_pairs.hpp"
+#include "cluster/acmst/matching.hpp"
 
 namespace spanwood::acmst {
 
-// The cost of merging two classes: exactly, or from below.
-//
-// Where either class has slack, the lengths of their pairs are remembered. They go on bounding the
-// sum of contacts, because in a closest-first pairing the loss of a leaf never raises that sum,
-// and a new leaf raises it by at most its contact with the nearest leaf of the other class.
+// The cost of merging two classes: exactly, or from below. Where either has slack, their pairs are
+// remembered until one of them is surveyed again.
 class PairCosts {
  public:
-  // New leaves whose contacts cost this much more than the pair does lower its cost by less than
-  // kFarError, however many they are.
-  static constexpr double kFarMargin = 7;
-  static constexpr double kFarError = 1. / 256;
-
   PairCosts(const Sites& sites, const SiteSets& sets, std::span<const Class> classes,
             std::span<const double> densities, Team& team)
       : sites_(sites),
@@ -38,10 +31,9 @@ class PairCosts {
   Partner measure(Index k, Candidate& candidate);
 
  private:
-  struct Matching {
+  struct Memory {
     std::pair<Index, Index> surveys;
-    double squared_gap;
-    std::vector<double> log_volumes;  // the least first
+    Matching matching;
   };
 
   std::pair<Index, Index> surveys_of(std::uint64_t pair) const {
@@ -51,16 +43,15 @@ class PairCosts {
     return std::min(sets_[classes_[a].set].leaves, sets_[classes_[b].set].leaves);
   }
   Matching* recall(Index a, Index b);
-  void remember(Index a, Index b);
-  Candidate bound(Index k, Index other, double squared_gap,
-                  std::span<const double> log_volumes) const;
+  Matching& remember(Index a, Index b);
+  Candidate bound(Index k, Index other, double squared_gap, Matching* known) const;
 
   const Sites& sites_;
   const SiteSets& sets_;
   const std::span<const Class> classes_;
   const std::span<const double> densities_;
   LeafPairs pairs_;
-  std::unordered_map<std::uint64_t, Matching> matchings_;
+  std::unordered_map<std::uint64_t, Memory> memories_;
   std::size_t tidy_at_ = 1024;
 };
 

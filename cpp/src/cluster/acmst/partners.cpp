@@ -20,31 +20,36 @@ T pop(std::vector<T>& heap) {
   return least;
 }
 
+std::vector<Class> lone_classes(const Sites& sites, std::span<const Index> rows, Team& team) {
+  std::vector<Class> classes;
+  classes.reserve(sites.size());
+  Pacer pacer(team);
+  for (Index site = 0; site < sites.size(); ++site, pacer.step()) {
+    Class& lone = classes.emplace_back();
+    lone.set = site;
+    lone.name = sites.point[site];
+    lone.rows = rows[lone.name];
+    lone.survey = 0;
+    lone.slack = Slack::around(sites.log_density[site], 1);
+  }
+  return classes;
+}
+
 }  // namespace
 
 Partners::Partners(const Sites& sites, const SiteSets& sets, std::span<const Index> rows,
                    Team& team)
     : sites_(sites),
       sets_(sets),
-      classes_(sites.size()),
+      classes_(lone_classes(sites, rows, team)),
       densities_(sites.log_density.begin(), sites.log_density.end()),
-      index_(sites, team),
+      index_(sites, densities_, team),
       costs_(sites, sets, classes_, densities_, team),
-      is_seen_(sites.size()) {
-  team.for_each(sites.size(), [&](std::size_t site) {
-    Class& lone = classes_[site];
-    lone.set = Index(site);
-    lone.name = sites.point[site];
-    lone.rows = rows[lone.name];
-    lone.survey = 0;
-    lone.slack = Slack::around(densities_[site], 1);
-  });
-}
+      is_seen_(sites.size()) {}
 
 void Partners::begin(Index site, std::span<const Index> neighbors, double squared_radius) {
   Class& lone = classes_[site];
-  const double ball = std::exp(sites_.log_volume(squared_radius) + densities_[site]);
-  lone.horizon = Rank::bound(std::min(least_cost_beyond(ball), 1e300), 0);
+  lone.horizon = horizon_at(lone.slack, squared_radius);
   lone.candidates.reserve(neighbors.size());
   for (const Index other : neighbors) {
     watch(site, costs_.bound_by_gap(site, other, sites_.squared_distance(site, other)));
@@ -77,8 +82,8 @@ void Partners::absorb(Index k, Index other, Index former_leaves, Index set,
 }
 
 void Partners::add_leaves(Index k, std::span<const Index> leaves) {
-  const double cost = classes_[k].horizon.cost + PairCosts::kFarMargin;
-  for (const auto [near, gap] : search(k, leaves, cost)) {
+  const double cost = classes_[k].horizon.cost + Matching::kFarMargin;
+  for (const auto [near, gap] : index_.search(leaves, range_for(classes_[k].slack, cost))) {
     const Candidate candidate = costs_.bound_after_new_leaves(k, near, gap, leaves.size());
     watch(k, candidate);
     share(k, candidate);
@@ -92,8 +97,16 @@ void Partners::survey(Index k, const Rank& level) {
   ++self.survey;
   self.slack = Slack::around(densities_[k], Index(leaves_.size()));
   self.horizon = {horizon_beyond(level.cost)};
+  // Among many small, tight classes that horizon would take in them all. It may then be drawn in,
+  // though not below half as far again as the level reaches.
+  LeafIndex::Range range = range_for(self.slack, self.horizon.cost);
+  range.least_reach = std::min(range.reach, 2.25 * range_for(self.slack, level.cost).reach);
+  const std::span<const LeafIndex::Nearby> found = index_.search(leaves_, range);
+  if (index_.squared_reach() < range.reach) {
+    self.horizon = std::min(self.horizon, horizon_at(self.slack, index_.squared_reach()));
+  }
   scratch_.clear();
-  for (const auto [near, gap] : search(k, leaves_, self.horizon.cost)) {
+  for (const auto [near, gap] : found) {
     const Candidate candidate = costs_.bound_by_gap(k, near, gap);
     if (candidate.rank() < self.horizon) scratch_.push_back(candidate);
   }
@@ -155,15 +168,18 @@ void Partners::measure(Index k, Candidate candidate) {
   scratch_.push_back(candidate);
 }
 
-// The classes whose cost, judged by `leaves` alone, could be below `cost`.
-std::span<const LeafIndex::Nearby> Partners::search(Index k, std::span<const Index> leaves,
-                                                    double cost) {
-  constexpr double kWidestDrift = 2 * Slack::kWidest;
-  const Slack& slack = classes_[k].slack;
+// Outside this range, no leaf can bring a pair's cost below `cost`.
+LeafIndex::Range Partners::range_for(const Slack& slack, double cost) const {
   const double reach = sites_.squared_radius(ball_for_cost(cost), slack.least_density);
-  const double apart = std::log(2 * (1 + cost)) + kWidestDrift;  // above acosh(1 + cost)
-  return index_.search(leaves, reach, densities_, slack.least_density - apart,
-                       slack.most_density + apart);
+  // More than acosh(1 + cost), and the other class's drift.
+  const double apart = std::log(2 * (1 + cost)) + 2 * Slack::kWidest;
+  return {reach, reach, slack.least_density - apart, slack.most_density + apart};
+}
+
+// The bound on all classes that have no leaf within reach.
+Rank Partners::horizon_at(const Slack& slack, double squared_reach) const {
+  const double ball = std::exp(sites_.log_volume(squared_reach) + slack.least_density);
+  return Rank::bound(least_cost_beyond(ball), squared_reach);
 }
 
 void Partners::watch(Index k, const Candidate& candidate) {

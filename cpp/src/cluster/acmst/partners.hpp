@@ -37,7 +37,8 @@ class Partners {
   void choose_best(Index k);
 
  private:
-  std::span<const LeafIndex::Nearby> search(Index k, std::span<const Index> leaves, double cost);
+  LeafIndex::Range range_for(const Slack& slack, double cost) const;
+  Rank horizon_at(const Slack& slack, double squared_reach) const;
   void add_leaves(Index k, std::span<const Index> leaves);
   void keep_foremost(Class& self, std::size_t room, const Rank& level);
   void watch(Index k, const Candidate& candidate);

@@ -2,12 +2,12 @@
 
 namespace spanwood::acmst {
 
-SiteSets::SiteSets(const Sites& sites, const BottleneckForest& forest)
+SiteSets::SiteSets(const Sites& sites, const BottleneckForest& forest, Pacer& pacer)
     : sites_(sites), forest_(forest), leaves_in_(sites.cells(), ~Mask{0}) {
   // A set of c cells has 2c - 1 nodes, so this room is never outgrown.
   nodes_.reserve(2 * std::size_t{sites.size()});
   boxes_.resize(nodes_.capacity() * sites.box_size());
-  for (Index site = 0; site < sites.size(); ++site) {
+  for (Index site = 0; site < sites.size(); ++site, pacer.step()) {
     const double density = sites.log_density[site];
     nodes_.push_back(
         {{}, site, 0, bit_of(site), 1, sites.density[site], density, density, -kInfinity});

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cluster/acmst/bottleneck_forest.hpp"
+#include "cluster/acmst/pacer.hpp"
 
 namespace spanwood::acmst {
 
@@ -24,7 +25,7 @@ class SiteSets {
     double span;  // no bottleneck between two members is heavier
   };
 
-  SiteSets(const Sites& sites, const BottleneckForest& forest);
+  SiteSets(const Sites& sites, const BottleneckForest& forest, Pacer& pacer);
 
   const Node& operator[](Index node) const { return nodes_[node]; }
   double squared_gap(Index a, Index b) const { return sites_.squared_gap(box(a), box(b)); }
