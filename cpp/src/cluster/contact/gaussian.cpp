@@ -62,13 +62,14 @@ GaussianStep::GaussianStep(const Contacts& contacts, const Partition& grains, co
       grains_(grains),
       team_(team),
       sample_(contacts, grains,
-              std::max({std::size_t{2500}, 100 * clusters, contacts.size() / 100})) {
+              std::max({std::size_t{2000}, 100 * clusters, contacts.size() / 100})) {
   std::vector<double> variances;
   for (const auto& column : sample_.columns) variances.push_back(std::pow(column.deviation, 2));
   if (dimensions() == 0) return;
   wards_.push_back(merge_by_ward(survey, variances));
   // A wide table's columns seldom share a unit.
-  if (sample_.wide()) wards_.push_back(merge_by_ward(survey, std::vector(dimensions(), 1.0)));
+  if (is_wide(dimensions()))
+    wards_.push_back(merge_by_ward(survey, std::vector(dimensions(), 1.0)));
 }
 
 GaussianStep::Ward GaussianStep::merge_by_ward(const Survey& survey,
@@ -123,7 +124,7 @@ double GaussianStep::merit(const Mixture& mixture) const {
 }
 
 double GaussianStep::misfit(const Mixture& mixture) const {
-  if (sample_.wide()) return 0;
+  if (is_wide(dimensions())) return 0;
   // Kozachenko and Leonenko's estimate, from the ball that reaches the spacing's neighbour.
   const double d = double(dimensions());
   const std::size_t rank = spacing_rank(contacts_.size());
@@ -137,7 +138,7 @@ double GaussianStep::misfit(const Mixture& mixture) const {
     const double log_repeats =
         contacts_.log_density[sample_.points[s]] + contacts_.texture.dimension * log_spacing;
     likelihood += sample_.shares[s] * (log_repeats - d * log_spacing);
-    for (const auto [c, share] : mixture.memberships(s)) {
+    for (const auto [c, share, far] : mixture.memberships(s)) {
       mass[c] += share * sample_.shares[s];
       blur[c] += share * sample_.shares[s] * log_spacing;
     }
@@ -154,20 +155,21 @@ Partition GaussianStep::assign(const Mixture& mixture) const {
   std::vector<std::vector<Index>> candidates(grains_.size);
   for (std::size_t s = 0; s < sample_.size(); ++s) {
     std::vector<Index>& list = candidates[grains_.label[sample_.points[s]]];
-    for (const auto [c, share] : mixture.memberships(s)) {
+    for (const auto [c, share, far] : mixture.memberships(s)) {
       if (std::ranges::find(list, c) == list.end()) list.push_back(c);
     }
   }
   Partition result{Buffer<Index>(contacts_.size()), mixture.size()};
   team_.parallel_for(contacts_.size(), 2048, [&](std::size_t begin, std::size_t end, std::size_t) {
-    std::vector<double> x(dimensions());
-    for (std::size_t i = begin; i < end; ++i) {
-      const std::vector<Index>& list = candidates[grains_.label[i]];
-      result.label[i] = list.front();
-      if (list.size() == 1) continue;
-      sample_.place(contacts_, i, x.data());
-      result.label[i] =
-          std::ranges::max(list, {}, [&](Index c) { return mixture.log_joint(c, x.data()); });
+    std::vector<Index> contested;
+    for (Index i = Index(begin); i < end; ++i) {
+      result.label[i] = candidates[grains_.label[i]].front();
+      if (candidates[grains_.label[i]].size() > 1) contested.push_back(i);
+    }
+    const std::vector<double> placed = sample_.place(contacts_, contested);
+    for (std::size_t j = 0; j < contested.size(); ++j) {
+      const Index i = contested[j];
+      result.label[i] = mixture.likeliest(candidates[grains_.label[i]], &placed[j * dimensions()]);
     }
   });
   return result;

@@ -6,7 +6,6 @@
 namespace spanwood::contact {
 
 inline constexpr std::size_t kMostComponents = 128;
-inline constexpr std::size_t kMostColumns = 50;
 
 // Fits Gaussian mixtures to a sample of the points, and tells how well they describe them.
 class GaussianStep {

@@ -74,7 +74,7 @@ Hierarchies::Run Hierarchies::merge(double grain_rows, double min_rows, Team& te
     const Piece &a = pieces[border.first], &b = pieces[border.second];
     const double smaller = std::min(a.rows, b.rows);
     if (smaller < grain_rows && gap(a, b, border) <= std::log(kIsolation)) {
-      return std::pair{coarsening, border.shortest};
+      return std::pair{coarsening, border.log_shortest};
     }
     return std::pair{smaller < min_rows ? undersized : regular, weigh(a, b, border).strength};
   };

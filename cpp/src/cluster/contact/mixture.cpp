@@ -1,6 +1,9 @@
 #include "cluster/contact/mixture.hpp"
 
+#include <array>
 #include <numbers>
+
+#include "neighbors/dimensions.hpp"
 
 namespace spanwood::contact {
 namespace {
@@ -8,7 +11,7 @@ namespace {
 constexpr int kMostSteps = 25;
 constexpr double kLeastGain = 1e-3;       // of a step, in nats per row
 constexpr int kStepsBetweenSearches = 5;  // in between, a point keeps to the components it has
-constexpr double kNegligible = -10;       // log of a share
+constexpr double kNegligible = -8;        // log of a share
 
 // Overwrites a matrix by its Cholesky factor, and returns the log of the factor's determinant.
 double factorise(double* matrix, std::size_t d) {
@@ -24,57 +27,55 @@ double factorise(double* matrix, std::size_t d) {
   return log_determinant;
 }
 
-void invert_triangle(double* lower, std::size_t d) {
+// Writes the inverse of a lower triangle, transposed, into the upper one.
+void invert_triangle(double* matrix, std::size_t d) {
   for (std::size_t p = 0; p < d; ++p) {
     for (std::size_t q = 0; q < p; ++q) {
       double sum = 0;
-      for (std::size_t r = q; r < p; ++r) sum += lower[p * d + r] * lower[r * d + q];
-      lower[p * d + q] = -sum / lower[p * d + p];
+      for (std::size_t r = q; r < p; ++r) sum += matrix[p * d + r] * matrix[q * d + r];
+      matrix[q * d + p] = -sum / matrix[p * d + p];
     }
-    lower[p * d + p] = 1 / lower[p * d + p];
+    matrix[p * d + p] = 1 / matrix[p * d + p];
   }
 }
 
 }  // namespace
 
-Mixture::Mixture(const Sample& sample, const Partition& start, Team& team)
-    : sample_(&sample),
-      d_(sample.dimensions()),
-      log_factors_(start.size),
-      means_(start.size * d_),
-      starts_{0} {
-  for (const Index label : start.label) {
-    memberships_.push_back({label, 1});
-    starts_.push_back(memberships_.size());
+inline Mixture::Membership Mixture::measure(auto d, Index component, const double* x) const {
+  const double* mean = &means_[component * d];
+  const double* row = &whiteners_[component * d * d];
+  std::array<double, kMostColumns> white;
+  std::fill_n(white.begin(), std::size_t(d), 0.0);
+  double far = 0;
+  for (std::size_t q = 0; q < d; ++q, row += d) {
+    const double offset = x[q] - mean[q];
+    for (std::size_t p = q; p < d; ++p) white[p] += row[p] * offset;
+    far += white[q] * white[q];
   }
-  for (int step = 0; step < kMostSteps; ++step) {
-    const double before = log_likelihood_;
-    maximise(team);
-    expect(step % kStepsBetweenSearches == 0, team);
-    if (!(std::abs(log_likelihood_ - before) > kLeastGain)) break;
-  }
+  const double fall = is_wide(d) ? (kFreedom + double(d)) * std::log(1 + far / kFreedom) : far;
+  return {component, log_factors_[component] - fall / 2, far};
 }
 
-void Mixture::maximise(Team& team) {
-  const std::size_t d = d_, area = d * d;
+void Mixture::maximise(auto d, Team& team) {
+  const std::size_t area = d * d;
   // One pass suffices, as offsets from the former means are small.
-  std::vector<double> pulls(size(), 1e-300), shifts(size() * d), offset(d);
+  std::vector<double> pulls(size(), 1e-300), shifts(size() * d);
   weights_.assign(size(), 1e-300);
   covariances_.assign(size() * area, 0);
-  const bool robust = sample_->wide() && !whiteners_.empty();
   for (std::size_t s = 0; s < sample_->size(); ++s) {
     if (s % 256 == 0) team.checkpoint();
-    const double* x = sample_->at(s);
-    for (const auto [c, share] : memberships(s)) {
+    for (const auto [c, share, far] : memberships(s)) {
       double pull = share * sample_->shares[s];
       weights_[c] += pull;
-      if (robust) pull *= (kFreedom + double(d)) / (kFreedom + squared_distance(c, x));
+      if (is_wide(d)) pull *= (kFreedom + double(d)) / (kFreedom + far);
       pulls[c] += pull;
+      std::array<double, kMostColumns> offset;
+      for (std::size_t p = 0; p < d; ++p) offset[p] = sample_->at(s)[p] - means_[c * d + p];
       for (std::size_t p = 0; p < d; ++p) {
-        offset[p] = x[p] - means_[c * d + p];
-        shifts[c * d + p] += pull * offset[p];
+        const double pulled = pull * offset[p];
+        shifts[c * d + p] += pulled;
         double* row = &covariances_[c * area + p * d];
-        for (std::size_t q = 0; q <= p; ++q) row[q] += pull * offset[p] * offset[q];
+        for (std::size_t q = 0; q <= p; ++q) row[q] += pulled * offset[q];
       }
     }
   }
@@ -82,11 +83,16 @@ void Mixture::maximise(Team& team) {
     for (std::size_t p = 0; p < d; ++p) {
       const double shift = shifts[c * d + p] / pulls[c];
       means_[c * d + p] += shift;
-      for (std::size_t q = 0; q <= p; ++q)
-        covariances_[c * area + p * d + q] -= shift * shifts[c * d + q];
+      double* row = &covariances_[c * area + p * d];
+      for (std::size_t q = 0; q <= p; ++q) row[q] -= shift * shifts[c * d + q];
     }
   }
+  update_shapes();
+}
 
+// Turns the sums of squares into covariances, and factorises those.
+void Mixture::update_shapes() {
+  const std::size_t d = d_, area = d * d;
   // Each component borrows a few rows' worth of the pooled covariance, and so cannot collapse.
   std::vector<double> pooled(area);
   for (std::size_t c = 0; c < size(); ++c) {
@@ -109,7 +115,7 @@ void Mixture::maximise(Team& team) {
   }
 }
 
-void Mixture::expect(bool try_all, Team& team) {
+void Mixture::expect(auto d, bool try_all, Team& team) {
   std::vector<Membership> found, tried(size());
   found.reserve(memberships_.size());
   std::vector<std::size_t> starts(starts_.size());
@@ -119,15 +125,14 @@ void Mixture::expect(bool try_all, Team& team) {
     const std::size_t count = try_all ? size() : memberships(s).size();
     double best = -kInfinity, sum = 0;
     for (Index i = 0; i < count; ++i) {
-      const Index c = try_all ? i : memberships(s)[i].component;
-      tried[i] = {c, log_joint(c, sample_->at(s))};
+      tried[i] = measure(d, try_all ? i : memberships(s)[i].component, sample_->at(s));
       best = std::max(best, tried[i].share);
     }
     for (std::size_t i = 0; i < count; ++i) {
       const double behind = tried[i].share - best;
       if (behind < kNegligible) continue;
-      found.push_back({tried[i].component, behind == 0 ? 1 : std::exp(behind)});
-      sum += found.back().share;
+      sum += tried[i].share = behind == 0 ? 1 : std::exp(behind);
+      found.push_back(tried[i]);
     }
     starts[s + 1] = found.size();
     for (std::size_t i = starts[s]; i < found.size(); ++i) found[i].share /= sum;
@@ -137,11 +142,43 @@ void Mixture::expect(bool try_all, Team& team) {
   starts_.swap(starts);
 }
 
+Mixture::Mixture(const Sample& sample, const Partition& start, Team& team)
+    : sample_(&sample),
+      d_(sample.dimensions()),
+      log_factors_(start.size),
+      means_(start.size * d_),
+      starts_{0} {
+  require(d_ <= kMostColumns, "too many columns for a mixture");
+  for (const Index label : start.label) {
+    memberships_.push_back({label, 1, double(d_)});
+    starts_.push_back(memberships_.size());
+  }
+  with_dimensions(d_, [&](auto d) {
+    for (int step = 0; step < kMostSteps; ++step) {
+      const double before = log_likelihood_;
+      maximise(d, team);
+      expect(d, step % kStepsBetweenSearches == 0, team);
+      if (!(std::abs(log_likelihood_ - before) > kLeastGain)) break;
+    }
+  });
+}
+
+Index Mixture::likeliest(std::span<const Index> components, const double* x) const {
+  return with_dimensions(d_, [&](auto d) {
+    Membership best = measure(d, components.front(), x);
+    for (const Index component : components.subspan(1)) {
+      const Membership other = measure(d, component, x);
+      if (other.share > best.share) best = other;
+    }
+    return best.component;
+  });
+}
+
 double Mixture::entropy() const {
   double sum = 0;
   for (std::size_t s = 0; s < sample_->size(); ++s) {
-    for (const auto [c, share] : memberships(s))
-      sum -= sample_->shares[s] * share * std::log(share);
+    for (const Membership& m : memberships(s))
+      sum -= sample_->shares[s] * m.share * std::log(m.share);
   }
   return sum;
 }
@@ -149,8 +186,8 @@ double Mixture::entropy() const {
 double Mixture::tail_weight() const {
   std::vector<double> mass(size(), 1e-300), second(size()), fourth(size());
   for (std::size_t s = 0; s < sample_->size(); ++s) {
-    for (const auto [c, share] : memberships(s)) {
-      const double weight = share * sample_->shares[s], far = squared_distance(c, sample_->at(s));
+    for (const auto [c, share, far] : memberships(s)) {
+      const double weight = share * sample_->shares[s];
       mass[c] += weight;
       second[c] += weight * far;
       fourth[c] += weight * far * far;

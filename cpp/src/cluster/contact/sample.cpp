@@ -3,9 +3,13 @@
 namespace spanwood::contact {
 namespace {
 
-double coordinate(const Contacts& contacts, std::size_t point, std::size_t column) {
-  return std::ldexp(contacts.table.row(contacts.first_row[point])[column], -contacts.exponent);
-}
+// Divides by 2^exponent, in two steps since that power may itself be out of range.
+struct Unit {
+  explicit Unit(int exponent)
+      : first(std::ldexp(1.0, -(exponent / 2))), second(std::ldexp(1.0, exponent / 2 - exponent)) {}
+  double operator()(double value) const { return value * first * second; }
+  double first, second;
+};
 
 // A column that moves in steps is known only to within a step, so no spread is finer than that.
 double rounding_variance(std::vector<double> values) {
@@ -48,9 +52,12 @@ Sample::Sample(const Contacts& contacts, const Partition& grains, std::size_t wa
     rows += contacts.count[i];
   }
 
+  const Unit unit(contacts.exponent);
   std::vector<double> column(size());
   for (const std::size_t c : varying_columns(contacts)) {
-    for (std::size_t s = 0; s < size(); ++s) column[s] = coordinate(contacts, points[s], c);
+    for (std::size_t s = 0; s < size(); ++s) {
+      column[s] = unit(contacts.table.row(contacts.first_row[points[s]])[c]);
+    }
     double offset = 0, variance = 0;
     for (std::size_t s = 0; s < size(); ++s) offset += shares[s] * (column[s] - column[0]);
     for (std::size_t s = 0; s < size(); ++s) {
@@ -60,15 +67,25 @@ Sample::Sample(const Contacts& contacts, const Partition& grains, std::size_t wa
     columns.push_back(
         {c, column[0] + offset, std::sqrt(variance), rounding_variance(column) / variance + 1e-12});
   }
-  values.resize(size() * dimensions());
-  for (std::size_t s = 0; s < size(); ++s)
-    place(contacts, points[s], values.data() + s * dimensions());
+  values = place(contacts, points);
 }
 
-void Sample::place(const Contacts& contacts, std::size_t point, double* coordinates) const {
-  for (const Column& column : columns) {
-    *coordinates++ = (coordinate(contacts, point, column.index) - column.mean) / column.deviation;
+std::vector<double> Sample::place(const Contacts& contacts, std::span<const Index> chosen) const {
+  // The rows lie all over the table, and a loop that does nothing else fetches many at a time.
+  std::vector<double> placed(chosen.size() * dimensions());
+  double* next = placed.data();
+  for (const Index point : chosen) {
+    const double* row = contacts.table.row(contacts.first_row[point]);
+    for (const Column& column : columns) *next++ = row[column.index];
   }
+  const Unit unit(contacts.exponent);
+  for (next = placed.data(); next != placed.data() + placed.size();) {
+    for (const Column& column : columns) {
+      *next = (unit(*next) - column.mean) / column.deviation;
+      ++next;
+    }
+  }
+  return placed;
 }
 
 }  // namespace spanwood::contact

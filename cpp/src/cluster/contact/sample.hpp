@@ -4,6 +4,9 @@
 
 namespace spanwood::contact {
 
+// Too many columns for neighbour distances to measure a density.
+constexpr bool is_wide(std::size_t columns) { return columns > 3; }
+
 // The columns of the table that are not constant.
 std::vector<std::size_t> varying_columns(const Contacts& contacts);
 
@@ -13,11 +16,9 @@ struct Sample {
 
   std::size_t size() const { return points.size(); }
   std::size_t dimensions() const { return columns.size(); }
-  // Too many columns for neighbour distances to measure a density.
-  bool wide() const { return dimensions() > 3; }
   const double* at(std::size_t s) const { return values.data() + s * dimensions(); }
-  // Writes any point's standardised coordinates.
-  void place(const Contacts& contacts, std::size_t point, double* coordinates) const;
+  // The standardised coordinates of any points.
+  std::vector<double> place(const Contacts& contacts, std::span<const Index> chosen) const;
 
   struct Column {
     std::size_t index;

@@ -5,9 +5,6 @@
 namespace spanwood::contact {
 namespace {
 
-// Beyond this, a ratio of densities says no more about where a cluster ends.
-constexpr double kDensityCap = 2.5;
-
 // Borders by their pair of pieces, in a hash table that is at most half full.
 class BorderTable {
  public:
@@ -66,6 +63,8 @@ std::vector<Border> find_borders(const Contacts& contacts, const Buffer<Index>& 
     team.checkpoint();
     for (const Border& border : part) whole.add(border);
   }
+  // So far these were plain lengths.
+  for (Border& border : whole.borders) border.log_shortest = std::log(border.log_shortest);
   std::ranges::sort(whole.borders, {},
                     [](const Border& b) { return std::pair{b.first, b.second}; });
   return std::move(whole.borders);
@@ -77,28 +76,14 @@ Survey survey(const Contacts& contacts, const Partition& partition, Team& team) 
   std::vector<Piece> pieces(partition.size);
   for (std::size_t i = 0; i < contacts.size(); ++i) {
     const double rows = contacts.count[i];
-    pieces[partition.label[i]] +=
-        {rows, rows * contacts.log_spacing[i], rows * contacts.log_density[i]};
+    Piece& sums = pieces[partition.label[i]];
+    sums.rows += rows;
+    sums.log_spacing += rows * contacts.log_spacing[i];
+    sums.log_density += rows * contacts.log_density[i];
   }
+  for (Piece& p : pieces)
+    p = {p.rows, std::log(p.rows), p.log_spacing / p.rows, p.log_density / p.rows};
   return {std::move(pieces), find_borders(contacts, partition.label, team)};
-}
-
-double gap(const Piece& a, const Piece& b, const Border& border) {
-  return std::log(border.shortest) - std::max(a.log_spacing / a.rows, b.log_spacing / b.rows);
-}
-
-// The weights were fitted; docs/accuracy.md tells how.
-CutEvidence weigh(const Piece& a, const Piece& b, const Border& border) {
-  const double density_a = a.log_density / a.rows, density_b = b.log_density / b.rows;
-  const double at_border = border.log_density / border.contact;
-  CutEvidence e{.contact = border.contact,
-                .gap = gap(a, b, border),
-                .valley = std::min(kDensityCap, std::max(density_a, density_b) - at_border),
-                .step = std::min(kDensityCap, std::abs(density_a - density_b)),
-                .strength = 2 * std::log(std::min(a.rows, b.rows)) +
-                            0.9 * std::log(std::max(a.rows, b.rows))};
-  e.strength += kGapWeight * e.gap + 1.6 * e.valley + 0.3 * e.step - std::log(e.contact + 0.2);
-  return e;
 }
 
 }  // namespace spanwood::contact
