@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 import spanwood as sw
 from bench import cases
 from bench.case import Case
-from bench.measure import measure
+from bench.measure import duration, measure
 from spanwood._runtime import thread_count
 
 TOPICS = [module.name for module in pkgutil.iter_modules(cases.__path__)]
@@ -61,13 +61,6 @@ def run(case: Case, threads: int, alone: bool) -> bool:
             cells.append("yes" if agree else "NO")
     print(f"| {' | '.join(cells + [''] * (len(COLUMNS) - len(cells)))} |", flush=True)
     return agree
-
-
-def duration(seconds: float) -> str:
-    for unit, size in ("s", 1.0), ("ms", 1e-3):
-        if seconds >= size * 0.9995:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds * 1e6:.3g} µs"
 
 
 if __name__ == "__main__":

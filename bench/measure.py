@@ -37,6 +37,13 @@ def measure(call: Callable[[], Any]) -> Measurement:
     return Measurement(result, min(times), peak)
 
 
+def duration(seconds: float) -> str:
+    for unit, size in ("s", 1.0), ("ms", 1e-3):
+        if seconds >= size * 0.9995:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
 def _time(call: Callable[[], Any]) -> tuple[float, Any]:
     start = time.perf_counter()
     result = call()
