@@ -42,12 +42,18 @@ py::tuple distinct_rows(const Array<double>& X, const Context& context) {
                         to_array(std::move(rows.first_row)));
 }
 
-py::tuple nearest_rows(const Array<double>& X, const Array<double>& Q, std::size_t k, double p,
+NeighborIndex index_rows(const Array<double>& X, const Context& context) {
+  const MatrixView<double> table = as_matrix(X);
+  return compute(context,
+                 [&](Team& team) { return NeighborIndex(distinct_points(table, team), team); });
+}
+
+py::tuple nearest_rows(const NeighborIndex& index, const Array<double>& Q, std::size_t k, double p,
                        const Context& context) {
-  const MatrixView<double> table = as_matrix(X), queries = as_matrix(Q);
+  const MatrixView<double> queries = as_matrix(Q);
   Neighbors nearest = compute(context, [&](Team& team) {
-    const DistinctPoints points = distinct_points(table, team);
-    Neighbors found = nearest_neighbors(points, queries, k, team, {p});
+    const DistinctPoints& points = index.points();
+    Neighbors found = index.nearest(queries, k, team, {p});
     const double unit = points.to_table_units(1);
     team.for_each(found.index.size(), [&](std::size_t i) {
       found.index[i] = points.first_row[found.index[i]];
@@ -71,7 +77,9 @@ const Topic topic([](py::module_& module) {
   module.def("point_skeleton", &point_skeleton);
   module.def("directions", &directions);
   module.def("distinct_rows", &distinct_rows);
-  module.def("nearest_rows", &nearest_rows);
+  py::class_<NeighborIndex>(module, "NeighborIndex")
+      .def(py::init(&index_rows))
+      .def("nearest", &nearest_rows);
 });
 
 }  // namespace

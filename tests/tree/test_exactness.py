@@ -168,6 +168,19 @@ def test_neighbours(shape, d, metric):
         )
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize(("n_queries", "d"), [(1, 2), (40, 2), (3, 30), (333, 30)])
+@pytest.mark.parametrize("shape", ["uniform", "integers", "heavy tails"])
+def test_repeated_queries_of_a_large_table(shape, n_queries, d, metric):
+    rng = np.random.default_rng(d)
+    X = np.unique(SHAPES[shape](rng, 1500, d), axis=0)
+    space = space_of(X, metric).detached()
+    for offset in 0, 1e4 * np.ptp(X):
+        queries = SHAPES[shape](rng, n_queries, d) + offset
+        expected = np.argsort(reduced_distances(queries, X, metric), kind="stable")[:, :5]
+        np.testing.assert_array_equal(space.nearest(queries, 5, 2)[0], expected)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_plain_python_agrees(shape):
     X = SHAPES[shape](np.random.default_rng(1), 60, 3)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "spanwood/points.hpp"
 
 namespace spanwood {
@@ -21,5 +23,20 @@ struct Neighbors {
 // distances in the points'.
 Neighbors nearest_neighbors(const DistinctPoints& points, MatrixView<double> queries, std::size_t k,
                             Team& team, Norm norm = {});
+
+struct KdTree;
+
+// Points made ready for many calls of nearest_neighbors. Threads may share one.
+class NeighborIndex {
+ public:
+  NeighborIndex(DistinctPoints points, Team& team);
+
+  const DistinctPoints& points() const { return points_; }
+  Neighbors nearest(MatrixView<double> queries, std::size_t k, Team& team, Norm norm = {}) const;
+
+ private:
+  DistinctPoints points_;
+  std::shared_ptr<const KdTree> tree_;
+};
 
 }  // namespace spanwood

@@ -5,7 +5,7 @@ namespace spanwood {
 void NearestSearch::run(Team& team) const {
   team.begin_phase("finding neighbours");
   const std::span<const Index> leaves = queries.leaves;
-  const std::size_t grain = tree.dimensions <= 4 ? 64 : 16;
+  const std::size_t grain = tree.dimensions <= KdTree::kFewDimensions ? 64 : 16;
   team.parallel_for(leaves.size(), grain, [&](std::size_t begin, std::size_t end, std::size_t) {
     dispatch(
         [&](auto isa) { search_nearest<isa>(*this, leaves.subspan(begin, end - begin), team); });

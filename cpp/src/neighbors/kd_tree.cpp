@@ -35,7 +35,7 @@ class Builder {
         coordinates_{tree.coordinates.data(), spare_coordinates_.data()},
         ids_{tree.ids.data(), spare_ids_.data()} {}
 
-  void build(MatrixView<double> points) {
+  void build(MatrixView<double> points, std::size_t leaf_size) {
     each_chunk(0, points.rows, [&](std::size_t begin, std::size_t end, std::size_t) {
       std::copy(points.row(begin), points.row(end), row(0, begin));
       std::iota(ids_[0] + begin, ids_[0] + end, Index(begin));
@@ -49,10 +49,10 @@ class Builder {
     team_.parallel_for(roots.size(), 1, [&](std::size_t b, std::size_t, std::size_t) {
       const Node& root = top.nodes[roots[b].node];
       Part& branch = branches[b];
-      branch.nodes.reserve(4 * root.size() / KdTree::kLeafSize + 1);
+      branch.nodes.reserve(4 * root.size() / leaf_size + 1);
       branch.boxes.reserve(branch.nodes.capacity() * 2 * d_);
       add_node<false>(branch, root.begin, root.end, root.parent, roots[b].copy);
-      for (const Pending leaf : grow<false>(branch, {0, roots[b].copy}, KdTree::kLeafSize)) {
+      for (const Pending leaf : grow<false>(branch, {0, roots[b].copy}, leaf_size)) {
         branch.leaves.push_back(leaf.node);
         const Node& node = branch.nodes[leaf.node];
         if (leaf.copy == 1) move_run(1, node.begin, node.end);
@@ -237,10 +237,10 @@ class Builder {
 
 }  // namespace
 
-KdTree::KdTree(MatrixView<double> points, Team& team)
+KdTree::KdTree(MatrixView<double> points, Team& team, std::size_t leaf_size)
     : dimensions(points.cols), coordinates(points.rows * points.cols), ids(points.rows) {
   team.begin_phase("building the k-d tree");
-  with_dimensions<6>(dimensions, [&](auto d) { Builder(*this, d, team).build(points); });
+  with_dimensions<6>(dimensions, [&](auto d) { Builder(*this, d, team).build(points, leaf_size); });
 }
 
 }  // namespace spanwood

@@ -13,6 +13,8 @@ namespace spanwood {
 // point's place in that order is its *position*.
 struct KdTree {
   static constexpr std::size_t kLeafSize = 16;
+  // Up to here a k-d tree beats a look at all pairs, whatever the data.
+  static constexpr std::size_t kFewDimensions = 4;
 
   struct Node {
     Index begin, end;  // positions
@@ -25,7 +27,7 @@ struct KdTree {
     std::size_t size() const { return end - begin; }
   };
 
-  KdTree(MatrixView<double> points, Team& team);
+  KdTree(MatrixView<double> points, Team& team, std::size_t leaf_size = kLeafSize);
 
   std::size_t size() const { return ids.size(); }
   MatrixView<double> view() const { return {coordinates.data(), size(), dimensions}; }

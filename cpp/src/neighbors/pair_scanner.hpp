@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "neighbors/lists.hpp"
+#include "neighbors/norms.hpp"
 #include "spanwood/pair_weights.hpp"
 #include "spanwood/points.hpp"
 
@@ -42,5 +43,16 @@ std::unique_ptr<PairScanner> make_scanner(MatrixView<double> points, Norm norm, 
 
 // Full lists of 1 <= k < size() neighbours, from one look at each pair.
 NeighborLists scan_neighbors(const PairScanner& scanner, std::size_t k, Team& team);
+
+// Full lists for the first items, the queries, of their neighbours among the items from `first` on.
+NeighborLists scan_queries(const PairScanner& scanner, std::size_t queries, Index first,
+                           std::size_t k, Team& team);
+
+// The cost of scanning some pairs of points, in the units of NearestSearch::estimate_work.
+inline double scanning_work(double pairs, std::size_t dimensions, Norm norm) {
+  const auto d = double(dimensions);
+  if (norm.p == 2) return pairs * (d + 4) / 20;
+  return pairs * (has_own_policy(norm) ? (d + 2) / 4 : 8 * d);
+}
 
 }  // namespace spanwood

@@ -39,7 +39,7 @@ void choose_units(MatrixView<double> table, DistinctPoints& points, Team& team) 
     if (low[c] == high[c]) points.origin[c] = low[c];
   }
   // The bounds keep 2^exponent and its inverse ordinary numbers.
-  points.exponent = widest > 0 ? std::clamp(std::ilogb(widest), -1000, 1000) : 0;
+  points.exponent = widest > 0 ? std::clamp(std::ilogb(widest), -1022, 1022) : 0;
 }
 
 struct KeyedRow {

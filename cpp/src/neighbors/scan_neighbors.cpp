@@ -88,4 +88,29 @@ NeighborLists scan_neighbors(const PairScanner& scanner, std::size_t k, Team& te
   return std::move(growing.lists);
 }
 
+NeighborLists scan_queries(const PairScanner& scanner, std::size_t queries, Index first,
+                           std::size_t k, Team& team) {
+  team.begin_phase("finding neighbours");
+  GrowingLists growing(queries, k);
+  const std::vector<double> closed(Tile::kMaxColumns, -kInfinity);
+  team.parallel_for(queries, Tile::kMaxRows, [&](std::size_t begin, std::size_t end, std::size_t) {
+    std::vector<Index> rows(end - begin);
+    std::iota(rows.begin(), rows.end(), Index(begin));
+    std::vector<Edge> hits;
+    // Tiles start narrow, while the limits are still high.
+    std::size_t width = Tile::kAlignment;
+    for (std::size_t column = first; column < scanner.size();
+         width = std::min(2 * width, scanner.tile_width())) {
+      const std::size_t last = std::min(scanner.size(), column + width);
+      hits.clear();
+      scanner.scan({rows, &growing.lists.floor[begin], Index(column), Index(last), closed.data()},
+                   hits);
+      for (const Edge& hit : hits) growing.offer(hit.u, hit.v, hit.weight);
+      column = last;
+      team.checkpoint();
+    }
+  });
+  return std::move(growing.lists);
+}
+
 }  // namespace spanwood

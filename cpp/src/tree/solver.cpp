@@ -9,8 +9,6 @@
 namespace spanwood {
 namespace {
 
-// Up to here a k-d tree wins at every size.
-constexpr std::size_t kFewDimensions = 4;
 // Below this, building a k-d tree only to try it costs too large a share.
 constexpr std::size_t kFewPoints = 1500;
 
@@ -49,9 +47,12 @@ Solver::Solver(const PairWeights& weights, std::size_t k, Team& team)
 }
 
 bool Solver::try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties) {
-  const bool is_sure = algorithm == Algorithm::kd_tree || graph_.points.cols <= kFewDimensions;
+  const bool is_sure =
+      algorithm == Algorithm::kd_tree || graph_.points.cols <= KdTree::kFewDimensions;
   if (algorithm == Algorithm::brute || (!is_sure && graph_.size() < kFewPoints)) return false;
   const KdTree& tree = kd_tree_.emplace(graph_.points, team_);
+  const double pairs = double(tree.size()) * double(tree.size()) / 2;
+  const double one_scan = scanning_work(pairs, tree.dimensions, graph_.norm);
   if (auto lists =
           ties == Ties::cut_short ? lattice_neighbors(tree, graph_.norm, team_) : std::nullopt) {
     lists_ = std::move(*lists);
@@ -59,21 +60,13 @@ bool Solver::try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties) {
     lists_ = NeighborLists(tree.size(), k);
     const NearestSearch search{tree, tree, graph_.norm, ties, lists_};
     // In more dimensions all depends on the data's shape, so a few searches decide.
-    if (!is_sure && search.estimate_work(team_) > scanning_work()) return false;
+    if (!is_sure && search.estimate_work(team_) > one_scan) return false;
     search.run(team_);
   }
   graph_.points = tree.view();
   graph_.ids = tree.ids;
-  if (!is_sure) search_budget_ = scanning_work() / 4;
+  if (!is_sure) search_budget_ = one_scan / 4;
   return true;
-}
-
-// The cost of one look at all pairs, in the units of a k-d tree search.
-double Solver::scanning_work() const {
-  const double pairs = double(graph_.size()) * double(graph_.size()) / 2;
-  const double d = double(graph_.points.cols);
-  if (graph_.norm.p == 2) return pairs * (d + 4) / 20;
-  return pairs * (has_own_policy(graph_.norm) ? (d + 2) / 4 : 8 * d);
 }
 
 Neighbors Solver::neighbors() const {

@@ -33,7 +33,7 @@ class Solver {
  private:
   double length(double distance) const { return length_of(graph_.norm, distance); }
   bool try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties);
-  double scanning_work() const;
+
   void reorder_lists(Index begin, Index end);
   template <class Body>
   void each_vertex(Body body) const;

@@ -11,7 +11,7 @@ from spanwood._types import Floats, Integers
 from spanwood._validation import row_names
 from spanwood.thresholds._evidence import Block, Evidence, sorted_rows
 from spanwood.tree import SpanningTree
-from spanwood.tree._points import nearest_rows
+from spanwood.tree._points import RowFinder
 
 
 class RelatedRows(Evidence):
@@ -29,6 +29,7 @@ class RelatedRows(Evidence):
         self.point_of_row, self.first_row = _core.distinct_rows(points, context(n_jobs))
         self.points = points.take(self.first_row, 0)
         self.coordinates = coordinates.take(self.first_row, 0)
+        self._find_rows = RowFinder()
         p = 2.0 if measure.search == "line" else measure.search
         parts = _core.relation_tree(
             measure.relation,
@@ -74,7 +75,7 @@ class RelatedRows(Evidence):
             unclamped = relation._replace(clamped=False)  # a new row's dot product may pass 1
             return unclamped.strongest(queries, self.coordinates, 1, n_jobs)[0][:, 0]
         if search != "line":
-            return nearest_rows(self.coordinates, queries, 1, n_jobs, search)[0][:, 0]
+            return self._find_rows(self.coordinates, queries, 1, n_jobs, search)[0][:, 0]
         line, points = np.unique(self.coordinates, return_index=True)
         above = np.searchsorted(line, queries[:, 0]).clip(max=len(line) - 1)
         below = (above - 1).clip(min=0)

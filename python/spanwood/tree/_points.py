@@ -15,11 +15,31 @@ from spanwood.tree._embedding import EMBEDDINGS
 from spanwood.tree._tree import SpanningTree
 
 
+class RowFinder:
+    """Finds queries' nearest rows in a table, and keeps its index for as long as it gets the same.
+
+    The table must not change between calls. A copy or a pickle starts without an index.
+    """
+
+    _indexed: tuple[Floats, _core.NeighborIndex] | None = None
+
+    def __call__(
+        self, points: Floats, queries: Floats, k: int, n_jobs: int | None, p: float = 2
+    ) -> tuple[Indices, Floats]:
+        """The first rows of each query's ``k`` nearest distinct points, and their distances."""
+        if (indexed := self._indexed) is None or indexed[0] is not points:
+            indexed = self._indexed = points, _core.NeighborIndex(points, context(n_jobs))
+        return indexed[1].nearest(queries, k, p, context(n_jobs))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RowFinder, ()
+
+
 def nearest_rows(
     points: Floats, queries: Floats, k: int, n_jobs: int | None, p: float = 2
 ) -> tuple[Indices, Floats]:
-    """The first rows of each query's ``k`` nearest distinct points, and the distances to them."""
-    return _core.nearest_rows(points, queries, k, p, context(n_jobs))
+    """A single call of a `RowFinder`."""
+    return RowFinder()(points, queries, k, n_jobs, p)
 
 
 class PointSpace(Space):
@@ -33,6 +53,7 @@ class PointSpace(Space):
         self.metric, self.p, self.names = metric, p, row_names(X)
         self.n_rows = len(rows)
         self.points = self._place(rows, X)
+        self._find_rows = RowFinder()
 
     def tree(self, n_jobs: int | None, min_samples: int = 1) -> SpanningTree:
         self._require_memory(4 * min_samples)
@@ -45,7 +66,7 @@ class PointSpace(Space):
         return Skeleton(*found[:-1], self._in_metric_units(*found[-1]))
 
     def nearest(self, queries: Any, k: int, n_jobs: int | None) -> tuple[Indices, Floats]:
-        return nearest_rows(
+        return self._find_rows(
             self.points, self._place(as_points(queries), queries), k, n_jobs, self.p
         )
 
