@@ -65,12 +65,12 @@ def _write(frame: pd.DataFrame, _threads: int) -> None:
 def _reading(name: str, make, read=pd.read_csv, **options) -> Case:
     """pandas is told the layout that spanwood works out; taking 1.3 times as long is allowed."""
     peers = {"pandas": lambda path, _: read(path, **options)}
-    return Case(f"read {name}", make, _read, peers, np.allclose, target=1 / 1.3)
+    return Case(f"read {name}", make, _read, peers, np.allclose, target=0.77)
 
 
 def cases(data: Path | None) -> Iterator[Case]:
     yield _reading("CSV 1,000,000 × 3", partial(saved, 10**6, 3, is_named=False))
-    for n, d in [(100, 10), (100_000, 10), (1_000_000, 10), (200, 5000)]:
+    for n, d in [(100, 10), (100_000, 10), (1_000_000, 3), (1_000_000, 10), (200, 5000)]:
         yield _reading(f"CSV with names {n:,} × {d:,}", partial(saved, n, d), index_col=0)
     for name, replacements, encoding, options in [
         ("GBK, CRLF", {"\n": "\r\n"}, "gbk", {"encoding": "gbk"}),

@@ -21,7 +21,7 @@ _TO_ASCII = str.maketrans(
 )
 _CURRENCY = "[$€£¥￥]"
 # What a number in any spelling is made of: a quick way to pass over columns of names.
-_NUMERIC_CHARACTERS = r"^[^\pL]*[0-9０-９][^\pL]*([eE][+-]?[0-9]+)?$"
+_NUMERIC_CHARACTERS = rf"^[-+.,%()'0-9eE\s$€£¥￥{''.join(map(chr, _TO_ASCII))}]+$"
 _MISSING = pa.array(sorted(MISSING))
 _TRUTH_VALUES = pa.array(["false", "true"])
 

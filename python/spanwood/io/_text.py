@@ -64,8 +64,9 @@ def read_text(
 def _detect_encoding(data: Content) -> str:
     """Ask the detector about the part that tells: the first words that are not ASCII."""
     code = np.frombuffer(data, np.uint8)
-    blocks = range(0, len(data), _BLOCK) if code.max() > 127 else ()
-    start = next((i for i in blocks if code[i : i + _BLOCK].max() > 127), 0)
+    stretches = range(0, len(data), 16 * _BLOCK)
+    start = next((i for i in stretches if code[i : i + 16 * _BLOCK].max() > 127), 0)
+    start += int((code[start : start + 16 * _BLOCK] > 127).argmax()) // _BLOCK * _BLOCK
     words = data[start : start + 4 * _BLOCK].translate(None, b"0123456789.,") or b" "
     limit = len(words) if start + 4 * _BLOCK >= len(data) else min(len(words) - 1, _BLOCK)
     found = chardet.detect(words, max_bytes=max(limit, 1), include_encodings=_ENCODINGS)
