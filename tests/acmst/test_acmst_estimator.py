@@ -1,4 +1,5 @@
 import math
+import os
 import pickle
 import subprocess
 import sys
@@ -146,13 +147,36 @@ def test_it_works_in_a_pipeline_and_a_grid_search():
     assert search.best_params_ == {"acmst__n_clusters": 3}
 
 
-def test_a_pickled_model_predicts_in_a_new_process():
-    X, _ = blobs()
-    model = sw.ACMST(3).fit(X)
-    code = "import pickle, sys; m, X = pickle.load(sys.stdin.buffer); print(m.predict(X).tolist())"
-    pickled = pickle.dumps((model, X + 0.1))
-    child = subprocess.run([sys.executable, "-c", code], input=pickled, capture_output=True)
-    assert child.stdout.decode().strip() == str(model.predict(X + 0.1).tolist())
+CHILD = """
+import os, pickle, sys
+model, X = pickle.load(sys.stdin.buffer)
+predicted = model.predict(X + 0.1).tolist()
+model.fit(X)
+if not hasattr(os, "fork") or os.fork() == 0:
+    print(predicted, model.fit(X).merges_["log_affinity"].tolist(), flush=True)
+    os._exit(0)
+os.wait()
+"""
+
+
+def test_a_new_process_a_fork_and_other_kernels_give_the_same_result():
+    X, _ = blobs((400, 400, 400), d=5)
+    model = sw.ACMST(3, n_jobs=2).fit(X)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", CHILD],
+        input=pickle.dumps((model, X)),
+        env=os.environ | {"SPANWOOD_SIMD": "baseline"},
+        timeout=90,
+    )
+    expected = f"{model.predict(X + 0.1).tolist()} {model.merges_['log_affinity'].tolist()}"
+    assert printed.decode().strip() == expected
+
+
+def test_real_gps_fixes_keep_their_tree_and_their_repeats(shared_data):
+    fixes = sw.read_table(shared_data / "mopsi-finland.arff")
+    model = sw.ACMST(5).fit(fixes)
+    assert model.tree_.total_weight == pytest.approx(904859.18771597)
+    assert np.array_equal(model.predict(fixes), model.labels_)
 
 
 def test_fits_on_several_python_threads_agree():

@@ -115,6 +115,13 @@ def test_degenerate_tables(X, k, labels):
     assert len(model.tables()["classes"]) == max(labels) + 1
 
 
+def test_a_refused_table_leaves_the_former_model_whole():
+    model = sw.ACMST(3).fit(IRIS)
+    with pytest.raises(ValueError, match="distinct"):
+        model.fit(np.ones((9, 5)))
+    assert np.array_equal(model.predict(IRIS), model.labels_)
+
+
 def test_a_million_equal_rows_are_one_cluster():
     assert sw.ACMST().fit(np.ones((1_000_000, 2))).n_clusters_ == 1
 

@@ -13,6 +13,7 @@ from spanwood._names import frame
 from spanwood._runtime import context
 from spanwood._types import Floats, Integers
 from spanwood._validation import (
+    as_points,
     check_integer,
     check_n_clusters,
     check_number,
@@ -104,7 +105,7 @@ class ACMST(Clusterer):
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Cluster the rows of X. `y` is ignored."""
-        table = self._fit_input(X)
+        table = as_points(X)
         self._check_options(len(table))
         warn_if_distance_matrix(table)
         m = neighbor_count(self.n_neighbors, table)
@@ -115,6 +116,7 @@ class ACMST(Clusterer):
         sample = Sample(coordinate_frame, *described)
         self._check_options(len(table), sample.size)
 
+        self._record_columns(X, table.shape[1])
         self._history = History(sample, merges, edges)
         self._points = points[sample.first_row]
         self._n_neighbors = max(1, min(m, sample.size - 1))
