@@ -1,0 +1,1 @@
+"""How often ContactCut and its peers find the true clusters."""
