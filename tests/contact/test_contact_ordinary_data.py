@@ -91,3 +91,7 @@ def test_a_lattice_is_cut_at_its_neck():
     neck = np.c_[np.arange(20, 26), np.full(6, 10)]
     labels = sw.ContactCut(2).fit_predict(np.r_[square, square + 26 * ACROSS, neck])
     assert sw.metrics.accuracy(np.repeat([0, 1], 400), labels[:800]) > 0.99
+
+
+def test_gps_fixes_in_many_towns_are_not_one_cluster(shared_data):
+    assert sw.ContactCut().fit(sw.read_table(shared_data / "mopsi-finland.arff")).n_clusters_ > 1

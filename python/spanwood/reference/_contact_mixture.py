@@ -91,7 +91,7 @@ class Mixtures:
         overlap = -(shares * (joint - total)).sum(axis=0) @ self.mass
         price = k * (d + 1) * (d + 2) / 2 * math.log(self.n) / self.n
         misfit = 0 if self.wide else self.attainable(shares * self.mass, far, shapes) - likelihood
-        merit = likelihood - overlap / 2 - 0.35 * price
+        merit = likelihood - overlap / 2 - (0.27 if self.wide else 0.35) * price
         return Mixture(k, list(shares.argmax(axis=0)), likelihood, merit, misfit)
 
     def attainable(self, masses: Floats, far: Floats, shapes: Floats) -> float:

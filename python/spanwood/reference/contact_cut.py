@@ -115,9 +115,10 @@ class Merged:
         jumps = {k: fmean(run.jump[k] for run in self.runs) for k in sorted(self.runs[0].jump)}
         unevenness = points.dimension * pstdev(math.log(near[-1][0]) for near in points.neighbors)
         one = 4 + 5 / points.dimension + math.log(max(1, 2000 / len(points.count))) / 4
-        self.evidence = {
-            1: one - min(5, max(jumps.values(), default=0)) - 4 * min(unevenness, 0.65)
-        }
+        one -= min(5, max(jumps.values(), default=0)) + 4 * min(unevenness, 0.65)
+        if jumps:
+            one -= 2 * max(0, fmean(run.weakest[2].gap for run in self.runs) - 2)
+        self.evidence = {1: one}
         for k, jump in jumps.items():
             dip = fmean(run.weakest[k].valley - run.weakest[k].step for run in self.runs)
             self.evidence[k] = (2 + math.log(k)) * math.log(0.3 + jump) + 0.65 * math.log(k) - dip

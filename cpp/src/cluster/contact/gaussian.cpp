@@ -119,8 +119,10 @@ Mixture GaussianStep::fit(const Partition& groups) const {
 double GaussianStep::merit(const Mixture& mixture) const {
   const double d = double(dimensions()),
                parameters = double(mixture.size()) * (d + 1) * (d + 2) / 2;
-  return mixture.log_likelihood() - 0.5 * mixture.entropy() -
-         0.7 * parameters * std::log(sample_.rows) / sample_.rows / 2;
+  // Most of a wide table's parameters are correlations, which a real cluster need not change.
+  const double price =
+      (is_wide(dimensions()) ? 0.27 : 0.35) * std::log(sample_.rows) / sample_.rows;
+  return mixture.log_likelihood() - mixture.entropy() / 2 - price * parameters;
 }
 
 double GaussianStep::misfit(const Mixture& mixture) const {

@@ -36,10 +36,14 @@ double evidence_for_many(std::size_t clusters, const Level& level) {
 
 // About the most that even noise gives any other number. Chance jumps are larger along a line
 // than in a plane, and among few rows.
-double evidence_for_one(const Contacts& contacts, double largest_jump) {
+double evidence_for_one(const Contacts& contacts, std::span<const Level> levels) {
   const auto [dimension, unevenness] = contacts.texture;
+  const double largest_jump = std::ranges::max(levels, {}, &Level::jump).jump;
+  // Clusters within clusters, as on a map of towns, make no jump, but leave gaps beyond chance.
+  const double last_gap = levels.size() > 1 ? levels[1].weakest.gap : 0;
   return 4 + 5 / dimension + 0.25 * std::log(std::max(1.0, 2000 / double(contacts.size()))) -
-         std::min(largest_jump, 5.0) - 4 * std::min(unevenness, 0.65);
+         std::min(largest_jump, 5.0) - 4 * std::min(unevenness, 0.65) -
+         2 * std::max(0.0, last_gap - 2);
 }
 
 }  // namespace
@@ -54,7 +58,6 @@ Hierarchies::Hierarchies(const Contacts& contacts, const Survey& grains, double 
     }
   });
   levels_.resize(std::ranges::min(runs_ | std::views::transform(&Run::most_clusters)));
-  double largest_jump = 0;
   for (std::size_t k = 2; k <= levels_.size(); ++k) {
     Level& level = levels_[k - 1];
     for (const Run& run : runs_) {
@@ -62,9 +65,8 @@ Hierarchies::Hierarchies(const Contacts& contacts, const Survey& grains, double 
       level.jump += run.jumps[k - 2] / kRuns;
     }
     level.evidence = evidence_for_many(k, level);
-    largest_jump = std::max(largest_jump, level.jump);
   }
-  levels_[0].evidence = evidence_for_one(contacts, largest_jump);
+  levels_[0].evidence = evidence_for_one(contacts, levels_);
 }
 
 Hierarchies::Run Hierarchies::merge(double grain_rows, double min_rows, Team& team) const {
