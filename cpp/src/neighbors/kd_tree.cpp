@@ -30,6 +30,9 @@ class Builder {
       : tree_(tree),
         d_(dimensions),
         team_(team),
+        chunk_size_(
+            std::max(KdTree::kLeafSize,
+                     std::clamp<std::size_t>(tree.coordinates.size() / 64, 4096, 16384) / d_)),
         spare_coordinates_(tree.coordinates.size()),
         spare_ids_(tree.size()),
         coordinates_{tree.coordinates.data(), spare_coordinates_.data()},
@@ -42,7 +45,7 @@ class Builder {
     });
     Part top;
     add_node<true>(top, 0, Index(points.rows), 0, 0);
-    const std::size_t branch_size = std::max(2 * chunk_size(), points.rows / (4 * team_.size()));
+    const std::size_t branch_size = std::max(2 * chunk_size_, points.rows / (4 * team_.size()));
     const std::vector<Pending> roots = grow<true>(top, {0, 0}, branch_size);
 
     std::vector<Part> branches(roots.size());
@@ -63,12 +66,11 @@ class Builder {
 
  private:
   double* row(int copy, std::size_t position) const { return coordinates_[copy] + position * d_; }
-  std::size_t chunk_size() const { return std::max<std::size_t>(KdTree::kLeafSize, 16384 / d_); }
 
   template <class Body>
   void each_chunk(std::size_t begin, std::size_t end, Body body) {
-    team_.parallel_for(end - begin, chunk_size(), [&](std::size_t from, std::size_t to, auto) {
-      body(begin + from, begin + to, from / chunk_size());
+    team_.parallel_for(end - begin, chunk_size_, [&](std::size_t from, std::size_t to, auto) {
+      body(begin + from, begin + to, from / chunk_size_);
     });
   }
 
@@ -84,7 +86,7 @@ class Builder {
         done.push_back({index, copy});
         continue;
       }
-      if (node.size() > chunk_size()) team_.checkpoint();
+      if (node.size() > chunk_size_) team_.checkpoint();
       Index middle = node.begin + Index(node.size() / 2);
       if (!choose_split(node, &part.boxes[index * 2 * d_], copy)) {
         move_run(copy, node.begin, node.end);
@@ -148,7 +150,7 @@ class Builder {
   }
 
   Index partition_together(const Node& node, int copy) {
-    std::vector<std::size_t> lefts(node.size() / chunk_size() + 2);
+    std::vector<std::size_t> lefts(node.size() / chunk_size_ + 2);
     each_chunk(node.begin, node.end, [&](std::size_t begin, std::size_t end, std::size_t chunk) {
       std::size_t count = 0;
       for (std::size_t i = begin; i < end; ++i) count += row(copy, i)[node.axis] < node.split;
@@ -174,7 +176,7 @@ class Builder {
     double* box = &part.boxes[part.boxes.size() - 2 * d_];
     if constexpr (kShared) {
       // A box is two rows, so the box of all chunks' boxes is the one sought.
-      const std::size_t chunks = (end - begin + chunk_size() - 1) / chunk_size();
+      const std::size_t chunks = (end - begin + chunk_size_ - 1) / chunk_size_;
       Buffer<double> corners(chunks * 2 * d_);
       each_chunk(begin, end, [&](std::size_t from, std::size_t to, std::size_t chunk) {
         enclose(row(copy, from), to - from, &corners[chunk * 2 * d_]);
@@ -229,6 +231,7 @@ class Builder {
   KdTree& tree_;
   const Dimensions d_;
   Team& team_;
+  const std::size_t chunk_size_;
   Buffer<double> spare_coordinates_;
   Buffer<Index> spare_ids_;
   double* const coordinates_[2];

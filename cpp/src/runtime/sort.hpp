@@ -39,7 +39,7 @@ class RadixSort {
         small.push_back(run);
       }
     }
-    const std::size_t grain = 1 + small.size() * Team::kLightGrain / (items.size() + 1);
+    const std::size_t grain = 1 + small.size() * (kChunk / 4) / (items.size() + 1);
     team_.parallel_for(small.size(), grain, [&](std::size_t begin, std::size_t end, std::size_t) {
       std::vector<Run> pending(small.begin() + begin, small.begin() + end);
       while (!pending.empty()) {
@@ -52,7 +52,7 @@ class RadixSort {
 
  private:
   static constexpr int kDigitBits = 11;
-  static constexpr std::size_t kChunk = 32768;
+  static constexpr std::size_t kChunk = 4096;
   static constexpr std::size_t kInsertionSize = 20;
   using Counts = std::array<std::size_t, 1 << kDigitBits>;
 
@@ -80,7 +80,7 @@ class RadixSort {
   }
 
   void split_together(const Run& run, std::vector<Run>& pending) {
-    const std::size_t chunk = std::max(kChunk, run.size() / 256);
+    const std::size_t chunk = std::clamp(run.size() / (8 * team_.size()), kChunk, 64 * kChunk);
     const auto each_chunk = [&](auto body) {
       team_.parallel_for(run.size(), chunk, [&](std::size_t begin, std::size_t end, std::size_t) {
         body(std::span<const T>(source(run) + begin, end - begin), begin / chunk);

@@ -35,8 +35,9 @@ Index large_component(const Forest& forest, std::size_t vertices) {
 void grow_by_kd_tree(const KdTree& tree, const CompleteGraph& graph, Forest& forest, double budget,
                      Team& team) {
   const std::span<const Index> leaves = tree.leaves;
-  const std::size_t grain =
-      tree.dimensions <= KdTree::kFewDimensions ? 128 : 2 + 128 / tree.dimensions;
+  const std::size_t grain = tree.dimensions <= KdTree::kFewDimensions
+                                ? (leaves.size() < 4096 ? 48 : 128)
+                                : 2 + 128 / tree.dimensions;
   const std::size_t runs = (leaves.size() + grain - 1) / grain;
   Buffer<Index> labels(tree.nodes.size(), kNoIndex);
   std::atomic<std::size_t> work{0};
