@@ -24,7 +24,7 @@ from spanwood._validation import (
 from spanwood.cluster._acmst_count import count_clusters
 from spanwood.cluster._acmst_history import History
 from spanwood.cluster._acmst_results import ACMSTClass, describe_classes, describe_merges
-from spanwood.cluster._base import Clusterer
+from spanwood.cluster._base import Clusterer, all_or_nothing
 from spanwood.density._frame import fit_frame
 from spanwood.density._sample import Sample, exp_or_infinity, neighbor_count
 from spanwood.tree import SpanningTree
@@ -103,6 +103,7 @@ class ACMST(Clusterer):
         self.min_support = min_support
         self.n_jobs = n_jobs
 
+    @all_or_nothing
     def fit(self, X: Any, y: object = None) -> Self:
         """Cluster the rows of X. `y` is ignored."""
         table = as_points(X)

@@ -1,6 +1,8 @@
 """What all estimators share."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
@@ -8,6 +10,26 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from spanwood._types import Floats
 from spanwood._validation import as_points
+
+Model = TypeVar("Model", bound="Clusterer")
+Arguments = ParamSpec("Arguments")
+
+
+def all_or_nothing(
+    fit: Callable[Concatenate[Model, Arguments], Model],
+) -> Callable[Concatenate[Model, Arguments], Model]:
+    """Make a fit that fails, or is interrupted, leave the estimator as it was."""
+
+    @wraps(fit)
+    def guarded(self: Model, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Model:
+        before = self.__dict__.copy()
+        try:
+            return fit(self, *args, **kwargs)
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    return guarded
 
 
 class Clusterer(ClusterMixin, BaseEstimator):

@@ -7,6 +7,7 @@ import numpy as np
 from spanwood._scaling import extremes, is_constant
 from spanwood._types import Floats, Integers
 from spanwood._validation import check_option
+from spanwood.cluster._base import all_or_nothing
 from spanwood.cluster._related_rows import RelatedRows
 from spanwood.cluster._similarity_cut import SimilarityClusterer
 from spanwood.fuzzy._matrix import SIMILARITIES, fit_similarity, warn_of_shift
@@ -80,6 +81,7 @@ class FuzzyClustering(SimilarityClusterer):
         self.rule = rule
         self.n_jobs = n_jobs
 
+    @all_or_nothing
     def fit(self, X: Any, y: object = None) -> "FuzzyClustering":
         """Cluster the rows of X; `y` is ignored."""
         check_option("similarity", self.similarity, (*SIMILARITIES, "precomputed"))

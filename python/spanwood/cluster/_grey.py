@@ -10,6 +10,7 @@ from spanwood._relation import TOLERANCE
 from spanwood._runtime import context
 from spanwood._types import Floats, Integers
 from spanwood._validation import check_option
+from spanwood.cluster._base import all_or_nothing
 from spanwood.cluster._related_rows import RelatedRows
 from spanwood.cluster._similarity_cut import SimilarityClusterer
 from spanwood.grey._relations import RELATIONS, GreyMeasure
@@ -80,6 +81,7 @@ class GreyClustering(SimilarityClusterer):
         self.rule = rule
         self.n_jobs = n_jobs
 
+    @all_or_nothing
     def fit(self, X: Any, y: object = None) -> "GreyClustering":
         """Cluster the rows of X; `y` is ignored."""
         check_option("relation", self.relation, (*RELATIONS, "precomputed"))

@@ -11,7 +11,7 @@ from spanwood._spectral.fit import fit_affinities, fit_points
 from spanwood._spectral.precomputed import as_affinities
 from spanwood._spectral.settings import Settings
 from spanwood._types import Integers
-from spanwood.cluster._base import Clusterer
+from spanwood.cluster._base import Clusterer, all_or_nothing
 
 
 class GreySpectralClustering(Clusterer):
@@ -118,6 +118,7 @@ class GreySpectralClustering(Clusterer):
         self.max_samples = max_samples
         self.n_jobs = n_jobs
 
+    @all_or_nothing
     def fit(self, X: Any, y: object = None) -> "GreySpectralClustering":
         """Cluster the rows of `X`, and return the estimator; `y` is ignored."""
         settings = Settings.of(self)

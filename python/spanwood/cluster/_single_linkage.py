@@ -7,6 +7,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from spanwood._names import like_table
 from spanwood._types import Integers
+from spanwood.cluster._base import all_or_nothing
 from spanwood.cluster._cut import LevelClusterer
 from spanwood.thresholds._evidence import GivenDistances
 from spanwood.tree._space import Metric, space_of
@@ -70,6 +71,7 @@ class SingleLinkage(LevelClusterer):
         self.rule = rule
         self.n_jobs = n_jobs
 
+    @all_or_nothing
     def fit(self, X: Any, y: object = None) -> "SingleLinkage":
         """Cluster the rows of X; `y` is ignored."""
         space = space_of(X, self.metric, self.p)
