@@ -29,8 +29,13 @@ def quitefastmst(X: Any, threads: int, **options: Any) -> Any:
 
 def same_weights(ours: Any, theirs: Any) -> bool:
     """Every minimum spanning tree has the same sorted weights, however ties were broken."""
-    tolerance = 1e-4 if theirs.dtype == np.float32 else 1e-9
-    return len(ours) == len(theirs) and np.allclose(ours, np.sort(theirs), tolerance, 1e-14)
+    if len(ours) != len(theirs):
+        return False
+    # A peer that works in float32 has rounded the coordinates, which shows in short edges.
+    slack = 1e-5 if theirs.dtype == np.float32 else 1e-10
+    return np.allclose(ours, np.sort(theirs), slack, slack) and np.isclose(
+        ours.sum(), theirs.sum(dtype=float), slack, 0
+    )
 
 
 def case(name: str, make: Any, target: float, large: bool = False) -> Case:

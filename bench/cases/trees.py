@@ -97,11 +97,13 @@ def cases(data: Path | None) -> Iterator[Case]:
         yield Case(f"cosine {n:,} x {d}", make, cosine, peers, same_weights, target, n > 10**4)
 
     reach = partial(ours, min_samples=MIN_SAMPLES)
-    peers = {"quitefastmst": partial(quitefastmst, M=MIN_SAMPLES - 1), "fast_hdbscan": fast_hdbscan}
+    fastest = {"quitefastmst": partial(quitefastmst, M=MIN_SAMPLES - 1)}
     for n, d, target in (100, 2, 1), (10**6, 2, 2), (50_000, 10, 2):
         for shape in inputs.uniform, inputs.blobs:
-            name = f"reachability, {shape.__name__} {n:,} x {d}"
-            yield Case(name, partial(shape, n, d), reach, peers, same_weights, target)
+            name, make = f"reachability, {shape.__name__} {n:,} x {d}", partial(shape, n, d)
+            yield Case(name, make, reach, fastest, same_weights, target)
+            peers = {"fast_hdbscan": fast_hdbscan}
+            yield Case(f"{name}, second peer", make, reach, peers, same_weights, target, large=True)
 
     for metric in "manhattan", "chebyshev", "great_circle":
         make, build = partial(places, 10**6), partial(ours, metric=metric)
