@@ -185,7 +185,7 @@ class ContactCut(Clusterer):
         k, least = self._check_options(space.n_rows, len(skeleton.first_row))
         found, gaussian, cuts, levels = _cut_points(space, skeleton, k, least, self.n_jobs)
         n_found = int(found.max()) + 1
-        labels = found[skeleton.point_of_row].astype(np.intp)
+        labels = found.astype(np.int32).take(skeleton.point_of_row)
         if least > 1 and (smallest := np.bincount(labels).min()) < least:
             warn(
                 f"found no {k} clusters of min_cluster_size={least}: the smallest has "

@@ -55,6 +55,7 @@ Partition cut_into_grains(const Contacts& contacts, std::size_t least_rows, Team
   std::vector<bool> oversize(n);
   bool any_oversize = false;
   for (Index i = 0; i < n; ++i) {
+    if (i % Team::kLightGrain == 0) team.checkpoint();
     grain[i] = growth.grain_of(i);
     oversize[i] = growth.rows_of(grain[i]) > kOversize * least_rows;
     any_oversize |= oversize[i];
@@ -65,6 +66,7 @@ Partition cut_into_grains(const Contacts& contacts, std::size_t least_rows, Team
   // grains grow again with their edges taken as in a knockout: every other one, then half the rest.
   Buffer<Index> inner;
   for (Index edge = 0; edge + 1 < n; ++edge) {
+    if (edge % Team::kLightGrain == 0) team.checkpoint();
     const Index u = contacts.edges.row(edge)[0], v = contacts.edges.row(edge)[1];
     if (oversize[u] && grain[u] == grain[v]) inner.push_back(edge);
   }
@@ -76,6 +78,7 @@ Partition cut_into_grains(const Contacts& contacts, std::size_t least_rows, Team
     }
   }
   for (Index i = 0; i < n; ++i) {
+    if (i % Team::kLightGrain == 0) team.checkpoint();
     if (oversize[i]) grain[i] = regrowth.grain_of(i);
   }
   return renumbered(std::move(grain), n);

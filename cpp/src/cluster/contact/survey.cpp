@@ -75,6 +75,7 @@ std::vector<Border> find_borders(const Contacts& contacts, const Buffer<Index>& 
 Survey survey(const Contacts& contacts, const Partition& partition, Team& team) {
   std::vector<Piece> pieces(partition.size);
   for (std::size_t i = 0; i < contacts.size(); ++i) {
+    if (i % Team::kLightGrain == 0) team.checkpoint();
     const double rows = contacts.count[i];
     Piece& sums = pieces[partition.label[i]];
     sums.rows += rows;
