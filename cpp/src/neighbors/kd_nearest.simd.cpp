@@ -34,11 +34,17 @@ class NearestVisitor {
     for (std::size_t group = 0; group < packet_.groups(); ++group) {
       unsettled |= write_lists(group, leaf);
     }
-    if (unsettled) settle_ties(leaf);
+    if (unsettled) settle_ties(leaf, inside);
   }
 
   bool skips(Index) const { return false; }
   bool reaches(std::size_t group, Doubles box) const { return any(box <= slot(group, k_ + 1)); }
+  double reach() const {
+    Doubles most = slot(0, k_ + 1);
+    for (std::size_t group = 1; group < packet_.groups(); ++group)
+      most = max(most, slot(group, k_ + 1));
+    return reduce_max(most);
+  }
   void scan(std::size_t group, const KdTree::Node& leaf) { insert(group, leaf, 1); }
 
  private:
@@ -58,6 +64,9 @@ class NearestVisitor {
     Index first_query;
     bool skips(Index) const { return false; }
     bool reaches(std::size_t group, Doubles box) const { return any(box <= radii(group)); }
+    double reach() const {
+      return *std::max_element(owner.radius_, owner.radius_ + owner.packet_.groups() * kLanes);
+    }
     Doubles radii(std::size_t group) const {
       return Doubles::load_unaligned(owner.radius_ + group * kLanes);
     }
@@ -157,9 +166,11 @@ class NearestVisitor {
     return true;
   }
 
-  void settle_ties(const KdTree::Node& leaf) {
+  void settle_ties(const KdTree::Node& leaf, Index inside) {
     RangeVisitor range{*this, leaf.begin};
-    packet_.walk(kNoIndex, range);
+    for (std::size_t group = 0; is_own_tree() && group < packet_.groups(); ++group)
+      range.scan(group, leaf);
+    packet_.walk(inside, range);
     for (std::size_t i = 0; i < leaf.size(); ++i) {
       if (radius_[i] < 0) continue;
       std::vector<Found>& found = found_[i];

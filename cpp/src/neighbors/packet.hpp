@@ -77,22 +77,28 @@ class Packet {
   }
 
   // Walks all of the tree but the subtree `inside`, outwards from it; or all of it, for kNoIndex.
-  // The visitor tells `skips(node)` and `reaches(group, distances to a box)`, and does
-  // `scan(group, node)` on nodes of at most kMaxScan points.
+  // The visitor tells `skips(node)`, `reaches(group, distances to a box)` and the `reach()` past
+  // which it need not hear of a box, and does `scan(group, node)` on at most kMaxScan points.
   template <class Visitor>
   void walk(Index inside, Visitor& visitor) {
     const unsigned all = (1u << groups_) - 1;
     if (inside == kNoIndex) return descend(0, all, visitor);
+    const double* const box = tree_.box(inside);
+    double reach = visitor.reach();
     for (Index node = inside; node != 0;) {
-      const Index parent = tree_.nodes[node].parent;
-      const Index sibling = 2 * tree_.nodes[parent].left + 1 - node;
-      node = parent;
-      if (visitor.skips(sibling)) continue;
+      const KdTree::Node& parent = tree_.nodes[tree_.nodes[node].parent];
+      const Index side = node - parent.left, sibling = parent.left + 1 - side;
+      node = tree_.nodes[node].parent;
+      // Most siblings lie far beyond their splitting plane, which one subtraction shows.
+      const double to_plane = Policy::first(box[(1 - side) * d_ + parent.axis] - parent.split);
+      if (to_plane > reach || visitor.skips(sibling)) continue;
       unsigned entering = 0;
       for (std::size_t group = 0; group < groups_; ++group) {
         entering |= unsigned(visitor.reaches(group, to_boxes<1>(group, sibling)[0])) << group;
       }
-      if (entering != 0) descend(sibling, entering, visitor);
+      if (entering == 0) continue;
+      descend(sibling, entering, visitor);
+      reach = visitor.reach();
     }
   }
 

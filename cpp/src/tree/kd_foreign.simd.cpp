@@ -35,6 +35,9 @@ class ForeignVisitor {
 
   bool skips(Index node) const { return search_.component_of_node[node] == own_; }
 
+  // Every box counts, since it gives a floor.
+  double reach() const { return kInfinity; }
+
   bool reaches(std::size_t group, Doubles box) {
     const bool within = any(box <= Doubles(limit_));
     constexpr double kLift[2] = {0, kInfinity};
