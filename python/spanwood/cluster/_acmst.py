@@ -93,7 +93,7 @@ class ACMST(Clusterer):
         reject: bool = False,
         *,
         min_support: float = 1e-4,
-        n_jobs: int | None = None,
+        n_jobs: int | None = -1,
     ) -> None:
         self.n_clusters = n_clusters
         self.threshold = threshold

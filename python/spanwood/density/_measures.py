@@ -20,7 +20,7 @@ from spanwood.density._sample import Sample, exp_or_infinity, neighbor_count
 
 
 def point_density(
-    X: Any, n_neighbors: int = 5, *, log: bool = False, n_jobs: int | None = None
+    X: Any, n_neighbors: int = 5, *, log: bool = False, n_jobs: int | None = -1
 ) -> Any:
     """The density of each row: (m + 1) / the volume of the ball out to its m-th neighbour.
 
@@ -61,7 +61,7 @@ def point_density(
 
 
 def contact_degree(
-    X: Any, labels: Any, n_neighbors: int = 5, *, log: bool = False, n_jobs: int | None = None
+    X: Any, labels: Any, n_neighbors: int = 5, *, log: bool = False, n_jobs: int | None = -1
 ) -> Any:
     """How closely each two classes touch, from 0 (apart) to 1.
 
