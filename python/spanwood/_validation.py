@@ -68,14 +68,9 @@ def require_memory(n_bytes: int, what: str, alternative: str) -> None:
     """Refuse at once a request that cannot fit in the memory left to this process."""
     if n_bytes < 2**26:
         return
-    import psutil
+    from spanwood._memory import available_bytes
 
-    available = psutil.virtual_memory().available
-    if hasattr(psutil, "RLIMIT_AS"):
-        process = psutil.Process()
-        if (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
-            available = min(available, max(0, cap - process.memory_info().vms))
-    if n_bytes > available:
+    if n_bytes > (available := available_bytes()):
         raise NotEnoughMemoryError(
             f"{what} needs {n_bytes / 1e9:,.2f} GB of memory, and {available / 1e9:,.2f} GB "
             f"is available; {alternative}"

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from spanwood._types import Floats, Indices
-from spanwood._validation import check_integer
+from spanwood._validation import check_integer, require_memory
 from spanwood.density._frame import Frame
 
 
 def neighbor_count(n_neighbors: object, table: Floats) -> int:
-    return min(check_integer("n_neighbors", n_neighbors), len(table))
+    m = min(check_integer("n_neighbors", n_neighbors), len(table))
+    require_memory(16 * m * len(table), f"listing {m:,} neighbours of each row", "use fewer")
+    return m
 
 
 def exp_or_infinity(logs: Floats | float) -> Floats:
