@@ -69,8 +69,9 @@ class Comparison:
         if most == 0:
             return np.ones_like(self.others)
         table = self.differences()
-        table += self.rho * most
-        return np.divide(least + self.rho * most, table, out=table)
+        table /= most
+        table += self.rho
+        return np.divide(least / most + self.rho, table, out=table)
 
     def _extremes(self, n_jobs: int | None) -> tuple[float, float]:
         least, widest = _core.difference_range(self.reference, self.others, context(n_jobs))

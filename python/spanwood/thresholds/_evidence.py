@@ -13,6 +13,7 @@ from spanwood._types import Floats, Indices, Integers
 from spanwood._validation import as_points
 from spanwood.tree import SpanningTree
 from spanwood.tree._base import Space
+from spanwood.tree._embedding import EMBEDDINGS
 from spanwood.tree._given import FunctionSpace, MatrixSpace
 from spanwood.tree._points import PointSpace
 
@@ -31,7 +32,7 @@ class Evidence:
         self.tree = tree
 
     def dissimilarities(self, rows: Integers) -> Block | None:
-        """Distances, or 1 - r, among these rows."""
+        """Distances in any one unit, or 1 - r, among these rows."""
         return None
 
     def data(self) -> Floats | None:
@@ -79,8 +80,10 @@ class GivenDistances(Evidence):
         points, distance = space.points[rows], Relation(_FORMS[space.p], clamped=False)
         least, most = extremes(points)
         points[:, (least == most)[0]] = 0
-        unit = power_of_two_near((most - least).max())
+        unit = power_of_two_near(max(points.max(), -points.min()))
         points /= unit
+        if space.metric not in EMBEDDINGS:
+            unit = 1.0  # silhouettes are free of units, and the true distances may overflow
         return lambda places: space.to_metric(unit * distance.block(points[places], points, 1))
 
     def data(self) -> Floats | None:
