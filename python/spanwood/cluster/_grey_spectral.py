@@ -63,9 +63,9 @@ class GreySpectralClustering(Clusterer):
     labels_ : ndarray of shape (n_rows,)
         Each row's cluster, numbered in order of first appearance.
     n_clusters_ : int
-    embedding_ : ndarray of shape (n_rows, n_clusters_)
+    embedding_ : ndarray of shape (n_rows, n_clusters)
         The rows' spectral coordinates.
-    eigenvalues_ : ndarray of shape (n_clusters_,)
+    eigenvalues_ : ndarray of shape (n_clusters,)
         The smallest eigenvalues of the Laplacian, in increasing order.
     n_landmarks_ : int
         The number of landmarks used, or 0 if there were none.
