@@ -103,8 +103,8 @@ def test_any_small_table_gives_exactly_the_clusters_asked_for(seed):
 
 
 def test_regular_points_are_one_cluster():
-    lattice = np.indices((120, 120)).reshape(2, -1).T
-    for X in lattice, np.cumsum(np.arange(20_000.0))[:, None]:
+    lattice = np.indices((150, 150)).reshape(2, -1).T
+    for X in lattice, np.indices((500, 500)).reshape(2, -1).T, np.arange(22_500).cumsum()[:, None]:
         assert sw.ContactCut().fit(X).n_clusters_ == 1
 
 

@@ -96,6 +96,7 @@ class Run:
         for k, border in self.weakest.items():
             before = [self.weakest[j].strength for j in range(k + 1, most + 1)]
             rise = border.strength - max(before) if before else 2.4 * border.gap
+            rise -= 2 * min(1, max(0, 1 - 10 * max(border.gap, border.valley, border.step)))
             credible = 10 * len(before) >= most - 1 or border.gap > math.log(3)
             self.jump[k] = max(0, rise) if credible and k < last_forced else 0
 

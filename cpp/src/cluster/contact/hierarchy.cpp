@@ -21,7 +21,9 @@ std::vector<double> find_jumps(const std::vector<CutEvidence>& merged, std::size
     // The first merges have too few before them to go by, unless a gap isolates.
     const bool credible = 10 * jumps.size() >= merged.size() || e.gap > std::log(kIsolation);
     const double rise = jumps.empty() ? kGapWeight * e.gap : e.strength - strongest;
-    jumps.push_back(credible && jumps.size() >= forced ? std::max(0.0, rise) : 0);
+    // On a lattice, pieces double in step, which adds 2 to the strength of a featureless border.
+    const double hollow = 2 * std::clamp(1 - 10 * std::max({e.gap, e.valley, e.step}), 0.0, 1.0);
+    jumps.push_back(credible && jumps.size() >= forced ? std::max(0.0, rise - hollow) : 0);
     strongest = std::max(strongest, e.strength);
   }
   return jumps;
