@@ -17,10 +17,11 @@ const Topic topic([](py::module_& module) {
     const auto link = [&](Team& team) { return linkage_matrix(forest, as_span(heights), team); };
     return to_array(compute(context, link), {n - 1, 4});
   });
-  module.def("tree_path",
-             [](std::size_t n, const Array<Index>& ends, std::size_t u, std::size_t v) {
-               return to_array(tree_path({n, as_span(ends)}, u, v));
-             });
+  module.def("tree_path", [](std::size_t n, const Array<Index>& ends, std::size_t u, std::size_t v,
+                             const Context& context) {
+    const ForestView forest(n, as_span(ends));
+    return to_array(compute(context, [&](Team& team) { return tree_path(forest, u, v, team); }));
+  });
 
   py::class_<MergeIndex>(module, "MergeIndex")
       .def(py::init([](std::size_t n, const Array<Index>& ends, const Context& context) {

@@ -13,6 +13,7 @@ from spanwood import _core
 from spanwood._types import Floats
 
 _FLOAT64 = np.dtype(np.float64)
+_CELLS_AT_ONCE = 2**18  # few enough for the cache, and for Ctrl-C to be answered
 
 
 class SpanwoodWarning(UserWarning):
@@ -107,10 +108,13 @@ def as_points(X: Any, name: str = "X") -> Floats:
     if table.dtype != _FLOAT64 or not ((flags := table.flags).c_contiguous and flags.aligned):
         require_memory(8 * table.size, f"a float64 copy of {name}", "use fewer rows")
         table = _to_floats(table, X, name)
-    if np.count_nonzero(finite := np.isfinite(table)) < table.size:
-        row, column = divmod(int(finite.argmin()), table.shape[1])
-        found = "NaN" if np.isnan(table[row, column]) else "infinity"
-        raise ValueError(f"Input {name} contains {found} at {name_cell(X, row, column)}")
+    cells = table.ravel()
+    for start in range(0, len(cells), _CELLS_AT_ONCE):
+        finite = np.isfinite(cells[start : start + _CELLS_AT_ONCE])
+        if np.count_nonzero(finite) < len(finite):
+            row, column = divmod(start + int(finite.argmin()), table.shape[1])
+            found = "NaN" if np.isnan(table[row, column]) else "infinity"
+            raise ValueError(f"Input {name} contains {found} at {name_cell(X, row, column)}")
     return table
 
 

@@ -99,3 +99,14 @@ def test_awkward_tables_get_numbers_or_a_refusal(call):
         assert not np.isnan(result).any(), X
         answers += 1
     assert answers > 20
+
+
+def test_a_fault_far_down_a_large_table_is_named():
+    R = sw.fuzzy.transitive_closure(sw.fuzzy.similarity_matrix(table(900)))
+    sw.fuzzy.check_equivalence(R)
+    R[870, 880] = R[880, 870] = 0
+    with pytest.raises(ValueError, match="not transitive: row 870, column 880"):
+        sw.fuzzy.check_equivalence(R)
+    R[870, 880] = np.nan
+    with pytest.raises(ValueError, match="NaN at row 870, column 880"):
+        sw.fuzzy.lambda_cut(R, 0.5)

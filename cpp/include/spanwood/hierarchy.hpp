@@ -24,7 +24,8 @@ Buffer<std::ptrdiff_t> component_labels(ForestView forest, Team& team);
 Buffer<double> linkage_matrix(ForestView forest, std::span<const double> heights, Team& team);
 
 // The vertices on the path between two, both included; empty if there is none.
-std::vector<std::ptrdiff_t> tree_path(ForestView forest, std::size_t from, std::size_t to);
+std::vector<std::ptrdiff_t> tree_path(ForestView forest, std::size_t from, std::size_t to,
+                                      Team& team);
 
 // Tells in constant time which edge first connects two vertices: the last-merged on their path.
 // With the vertices in a dendrogram's order, it is the latest of the merges between them.

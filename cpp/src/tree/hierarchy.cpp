@@ -70,18 +70,21 @@ Buffer<double> linkage_matrix(ForestView forest, std::span<const double> heights
   return matrix;
 }
 
-std::vector<std::ptrdiff_t> tree_path(ForestView forest, std::size_t from, std::size_t to) {
+std::vector<std::ptrdiff_t> tree_path(ForestView forest, std::size_t from, std::size_t to,
+                                      Team& team) {
   require(from < forest.vertices && to < forest.vertices, "there is no such vertex");
   // Leaves other than `to` are peeled off. The exclusive or of a leaf's remaining neighbours is
   // its one neighbour, which ends up as its next step towards `to`.
   Buffer<Index> degree(forest.vertices, 0), next(forest.vertices, 0);
   for (std::size_t i = 0; i < forest.ends.size(); ++i) {
+    if (i % Team::kLightGrain == 0) team.checkpoint();
     ++degree[forest.ends[i]];
     next[forest.ends[i]] ^= forest.ends[i ^ 1];
   }
   std::vector<bool> peeled(forest.vertices);
   for (Index start = 0; start < forest.vertices; ++start) {
     for (Index leaf = start; leaf != to && degree[leaf] == 1; leaf = next[leaf]) {
+      if (leaf % Team::kLightGrain == 0) team.checkpoint();
       degree[leaf] = 0;
       peeled[leaf] = true;
       --degree[next[leaf]];

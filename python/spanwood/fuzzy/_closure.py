@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from spanwood._blocks import map_blocks
 from spanwood._names import column_names, like_pairs, like_table
 from spanwood._relation import TOLERANCE, require_square
 from spanwood._runtime import thread_count
@@ -131,10 +132,16 @@ def check_equivalence(R: Any, *, n_jobs: int | None = -1) -> None:
     ValueError: R is not transitive: row 0, column 2 is 0.1, but a chain of rows gives 0.4
     """
     closure, matrix = np.asarray(transitive_closure(R, n_jobs=n_jobs)), as_points(R, "R")
-    excess = closure - np.maximum(matrix, matrix.T)
-    np.fill_diagonal(excess, 0)
-    i, j = divmod(int(excess.argmax()), len(matrix))
-    if excess[i, j] > TOLERANCE:
+
+    def worst_cell(rows: slice) -> tuple[float, int, int]:
+        excess = closure[rows] - np.maximum(matrix[rows], matrix[:, rows].T)
+        np.fill_diagonal(excess[:, rows], 0)
+        i, j = divmod(int(excess.argmax()), len(matrix))
+        return excess[i, j], rows.start + i, j
+
+    cells = map_blocks(worst_cell, len(matrix), 4 * len(matrix), "checking transitivity", n_jobs)
+    excess, i, j = max(cells, key=lambda cell: cell[0])
+    if excess > TOLERANCE:
         raise ValueError(
             f"R is not transitive: {name_cell(R, i, j)} is {matrix[i, j]:.12g}, "
             f"but a chain of rows gives {closure[i, j]:.12g}"

@@ -175,9 +175,8 @@ class SpanningTree:
 
         Integers are positions. Asked with the rows' names, it answers with names.
         """
-        path = _core.tree_path(
-            self.n_vertices, self._ends, self._positions(u).item(), self._positions(v).item()
-        )
+        first, last = self._positions(u).item(), self._positions(v).item()
+        path = _core.tree_path(self.n_vertices, self._ends, first, last, context(1))
         if len(path) == 0:
             raise ValueError(f"there is no path from {u!r} to {v!r}: they are not connected")
         return path if _is_position(u) else self.names[path].to_numpy()
