@@ -109,7 +109,7 @@ def test_automatic_scaling(run, header, spreads, gap, scale):
 
 @pytest.mark.parametrize(
     "options",
-    ["-k 3", pytest.param("", marks=pytest.mark.xfail(reason="two cultivars are joined"))],
+    ["-k 3", ""],
 )
 def test_raw_wine(run, options):
     from sklearn.datasets import load_wine
