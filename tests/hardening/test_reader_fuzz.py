@@ -73,3 +73,10 @@ def test_a_damaged_file_is_read_or_refused(name, tmp_path):
                 assert numbers.size > 0, content
                 assert np.isfinite(numbers).all(), content
     assert 0 < refusals < 2 * ROUNDS
+
+
+def test_parquet_text_that_is_not_utf_8_is_refused():
+    frame = pd.DataFrame({"name": ["first", "second"], "x": [1.5, 2.5]})
+    content = saved(lambda file: frame.to_parquet(file, compression=None))
+    with pytest.raises(TableError, match="cannot be read as Parquet"):
+        sw.read_table(io.BytesIO(content.replace(b"second", b"sec\xffnd")))

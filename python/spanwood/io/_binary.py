@@ -28,6 +28,7 @@ def read_parquet(data: bytes) -> Grid:
 
     with parsing("Parquet"):
         table = pyarrow.parquet.ParquetFile(pa.BufferReader(data)).read()
+        table.validate(full=True)  # reading does not check that text is UTF-8
         stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
         index = [name for name in stored if isinstance(name, str)]
         table = table.select(index + [name for name in table.column_names if name not in index])
