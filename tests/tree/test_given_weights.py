@@ -163,7 +163,9 @@ def test_a_large_graph_against_scipy():
     graph = sparse.triu(
         sparse.random_array((50_000, 50_000), density=3e-4, random_state=rng), 1
     ).tocsr()
-    expected = np.sort(sparse.csgraph.minimum_spanning_tree(graph).data)
+    # Older SciPy takes only 32-bit indices, which its matrix class chooses.
+    narrow = sparse.csr_matrix((graph.data, graph.indices, graph.indptr), graph.shape)
+    expected = np.sort(sparse.csgraph.minimum_spanning_tree(narrow).data)
     np.testing.assert_array_equal(tree_of(graph).weights, expected)
 
 

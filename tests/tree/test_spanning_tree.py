@@ -22,7 +22,9 @@ def test_linkage_is_scipys():
 
 @pytest.mark.parametrize("k", [1, 2, 17, 300])
 def test_cuts_are_scipys_and_numbered_by_appearance(k):
-    expected = pd.factorize(hierarchy.fcluster(hierarchy.linkage(X, "single"), k, "maxclust"))[0]
+    linkage = hierarchy.linkage(X, "single")
+    height = np.r_[0, linkage[:, 2]][300 - k]
+    expected = pd.factorize(hierarchy.fcluster(linkage, height, "distance"))[0]
     np.testing.assert_array_equal(TREE.cut(n_clusters=k), expected)
     np.testing.assert_array_equal(TREE.cut(threshold=np.r_[0, TREE.weights][300 - k]), expected)
 
