@@ -26,7 +26,8 @@ void check_input(const ContactInput& in, Team& team) {
   team.for_each(n, [&](std::size_t i) {
     bool valid = in.table.cols == 0 || in.first_row[i] < in.table.rows;
     for (std::size_t j = 0; j < k; ++j) {
-      valid &= (in.neighbors.row(i)[j] < n) & is_length(in.distances.row(i)[j]);
+      valid &= in.neighbors.row(i)[j] < n;
+      valid &= is_length(in.distances.row(i)[j]);
     }
     if (i + 1 < n) {
       valid &= in.edges.row(i)[0] < n && in.edges.row(i)[1] < n && is_length(in.lengths[i]);
