@@ -24,6 +24,10 @@ else()
   # Without contraction, every instruction set rounds a distance alike.
   set(spanwood_flags -Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno
                      $<$<BOOL:${SPANWOOD_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # Hot loops join conditions with & to spare a branch.
+    list(APPEND spanwood_flags -Wno-bitwise-instead-of-logical)
+  endif()
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/src/*.cpp)

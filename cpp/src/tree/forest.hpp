@@ -55,9 +55,17 @@ class Forest {
   Buffer<Edge> take_edges() { return std::move(edges_); }
 
  private:
+#if defined(__cpp_lib_atomic_ref)
   static std::atomic_ref<Index> shared(Index& cell) { return std::atomic_ref(cell); }
+#else
+  // libc++ before 19, as on many Macs, has no atomic_ref; its atomic has a plain number's layout.
+  static std::atomic<Index>& shared(Index& cell) {
+    static_assert(sizeof(std::atomic<Index>) == sizeof(Index));
+    return reinterpret_cast<std::atomic<Index>&>(cell);
+  }
+#endif
   void compete(Index vertex) {
-    const auto best = shared(best_[component_[vertex]]);
+    auto&& best = shared(best_[component_[vertex]]);
     Index rival = best.load(std::memory_order_acquire);
     while (weight_[vertex] < weight_[rival] ||
            (weight_[vertex] == weight_[rival] && rival != nobody_ &&
