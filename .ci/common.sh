@@ -38,7 +38,7 @@ build_core() {
   cmake --build "$scratch/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" -- --quiet
 }
 
-test_core() { ctest --test-dir "$scratch/$1" --output-on-failure --no-tests=error "${@:2}"; }
+test_core() { ctest --test-dir "$scratch/$1" --output-on-failure --no-tests=error; }
 
 # Runs the README's first command with the installed package, outside the checkout.
 run_main_job() (

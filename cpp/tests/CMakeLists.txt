@@ -1,6 +1,12 @@
 # The Python tests check the methods. These check the core where Python is out of reach: under
 # emulation, under ThreadSanitizer, and with allocations made to fail.
-foreach(name IN ITEMS allocation methods team trees)
+set(names methods team trees)
+# That test replaces operator new, as a sanitizer does, and takes minutes when emulated.
+if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  list(APPEND names allocation)
+endif()
+
+foreach(name IN LISTS names)
   add_executable(test_${name} test_${name}.cpp)
   target_compile_options(test_${name} PRIVATE ${spanwood_flags})
   target_link_libraries(test_${name} PRIVATE spanwood::core)
