@@ -76,7 +76,11 @@ def test_gaussian_neighbor_graph_with_a_given_width_and_power():
     assert model.sigma_ == 2
 
 
-@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix, sparse.coo_array, sparse.triu])
+def one_triangle(matrix):
+    return sparse.coo_array(np.triu(matrix))
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix, sparse.coo_array, one_triangle])
 @pytest.mark.parametrize("n_neighbors", [None, 15])
 def test_precomputed(form, n_neighbors):
     similarity = reference.balanced_closeness(reference.scaled(table(80)))
