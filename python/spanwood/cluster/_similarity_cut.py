@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from spanwood._blocks import map_blocks
 from spanwood._names import column_names, frame
 from spanwood._relation import require_square
 from spanwood._types import Floats, Integers
@@ -31,7 +32,14 @@ class SimilarityClusterer(LevelClusterer):
     def _fit_matrix(self, matrix: Floats, X: Any) -> None:
         tree = similarity_tree(X, self.n_jobs)
         require_square(len(matrix))
-        self._cut(GivenSimilarities(tree, matrix.copy()))
+        kept = np.empty_like(matrix)
+
+        def copy(rows: slice) -> None:
+            kept[rows] = matrix[rows]
+
+        # One copy of the whole would keep Ctrl-C waiting.
+        map_blocks(copy, len(matrix), len(matrix), "copying the matrix", self.n_jobs)
+        self._cut(GivenSimilarities(tree, kept))
 
     def _warn_if_matrix(self, points: Floats) -> None:
         warn_if_distance_matrix(points)
