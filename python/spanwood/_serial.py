@@ -64,7 +64,7 @@ def interruptibly(work: Callable[[], Result]) -> Result:
     def run() -> None:
         try:
             outcome.set_result(work())
-        except Exception as error:
+        except BaseException as error:  # a panic in a Rust library is no Exception
             outcome.set_exception(error)
 
     worker = threading.Thread(target=run, daemon=True)

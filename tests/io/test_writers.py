@@ -31,6 +31,13 @@ def test_workbook_cells_are_text_not_formulas(tmp_path):
     assert [row[1].value for row in rows] == pytest.approx(TABLE["=p"].tolist())
 
 
+def test_text_that_looks_like_a_workbooks_own_markup_stays_text(tmp_path):
+    names = ["<r>x</r>", "<r><t>a & b</r>"]
+    write_workbook({"data": pd.DataFrame({names[0]: [1, 2]}, names)}, path := tmp_path / "out.xlsx")
+    header, *rows = openpyxl.load_workbook(path).active.values
+    assert (header[1], [row[0] for row in rows]) == (names[0], names)
+
+
 def test_a_table_too_long_for_a_sheet_is_refused(tmp_path):
     with pytest.raises(ValueError, match="write CSV instead"):
         write_workbook({"long": pd.DataFrame({"p": np.zeros(2**20)})}, tmp_path / "out.xlsx")

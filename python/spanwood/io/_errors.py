@@ -25,9 +25,9 @@ def parsing(kind: str) -> Iterator[None]:
     """Report a damaged file in one way, whatever its format's library raises."""
     try:
         yield
-    except (TableError, MemoryError):
+    except (TableError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # the workbook reader's panics are no Exception
         raise TableError(f"cannot be read as {kind}: {error}") from None
 
 
