@@ -35,6 +35,16 @@ class LabelledPoints:
 
     def place(self, rows: Indices, distances: Floats) -> Placed:
         """Take in the result of a query for one neighbour more than the training points have."""
+        parts = map_blocks(
+            lambda block: self._place(rows[block], distances[block]),
+            len(rows),
+            _ROW_COST,
+            "placing",
+            1,
+        )
+        return Placed._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def _place(self, rows: Indices, distances: Floats) -> Placed:
         points = self._skeleton.point_of_row[rows]
         with np.errstate(over="ignore"):
             distances = np.minimum(np.ldexp(distances, -self._skeleton.exponent), 1e300)
