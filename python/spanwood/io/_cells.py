@@ -31,7 +31,7 @@ class Cells:
     #: The values of all columns, a row each, and the row that each title has in it.
     block: NDArray[np.float64]
     places: dict[str, int]
-    lines: NDArray[np.intp]
+    lines: NDArray[np.uint32]
     decimal: str
     #: The rows that were set aside as totals or notes, by their first cell.
     skipped: list[str] = field(default_factory=list)
@@ -84,7 +84,7 @@ def parse_cells(grid: Grid, decimal: str | None) -> Cells:
         nominal={title for title, j in zip(titles, used, strict=True) if j in grid.nominal},
         block=block,
         places=dict(zip(titles, used, strict=True)),
-        lines=np.arange(n_rows) + grid.first_line,
+        lines=np.arange(grid.first_line, grid.first_line + n_rows, dtype=np.uint32),
         decimal=decimal,
         skipped=list(map(shorten, grid.skipped)),
     )

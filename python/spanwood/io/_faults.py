@@ -16,8 +16,10 @@ def checked_values(
 ) -> NDArray[np.float64]:
     """The features as an array; the first cell that is not a finite number is an error."""
     values = cells.values(roles.features)
+    if np.isfinite(values.min()) and np.isfinite(values.max()):
+        return values
     faulty = ~np.isfinite(values)
-    if allow_missing and faulty.any():
+    if allow_missing:
         for j, title in enumerate(roles.features):
             column = cells.columns[title]
             faulty[:, j] &= ~column.is_missing | (is_spaced & column.is_blank)
