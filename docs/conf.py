@@ -17,5 +17,5 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 autodoc_default_options = {
     "members": True,
-    "inherited-members": "BaseEstimator,ClusterMixin,tuple,BaseException",
+    "inherited-members": "BaseEstimator,ClusterMixin,_MetadataRequester,tuple,BaseException",
 }
