@@ -1,9 +1,10 @@
 """Running SciPy and scikit-learn so that results repeat and Ctrl-C answers."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -13,35 +14,25 @@ Result = TypeVar("Result")
 
 
 @cache
-def _pools(user_api: str) -> ThreadpoolController:
+def _pools() -> ThreadpoolController:
     # The controller sees only the libraries that are loaded when it is made.
     import sklearn.cluster  # noqa: F401
 
-    return ThreadpoolController().select(user_api=user_api)
+    return ThreadpoolController().select(user_api=["blas", "openmp"])
 
 
-class _SerialBlas:
-    """BLAS has one limit for the process: the first caller in sets it, the last out lifts it."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._callers = 0
-        self._limit = ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if self._callers == 0:
-                self._limit.enter_context(_pools("blas").limit(limits=1))
-            self._callers += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._callers -= 1
-            if self._callers == 0:
-                self._limit.close()
+# BLAS has one limit for the process, and threadpoolctl lets only the thread that set it lift it.
+# So threads take turns.
+_turn = threading.RLock()
 
 
-_SERIAL_BLAS = _SerialBlas()
+def _forget_turn() -> None:
+    global _turn
+    _turn = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_turn)
 
 
 @contextmanager
@@ -50,7 +41,7 @@ def serial_libraries() -> Iterator[None]:
 
     Their sums depend on the number of threads, and GNU OpenMP hangs in a forked child.
     """
-    with _SERIAL_BLAS, _pools("openmp").limit(limits=1):
+    with _turn, _pools().limit(limits=1):
         yield
 
 
