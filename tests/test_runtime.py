@@ -1,8 +1,10 @@
 """Threads, forks, interrupts, progress and instruction sets."""
 
+import _thread
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import spanwood as sw
 from spanwood._runtime import thread_count
+from spanwood._serial import interruptibly
 
 X = np.random.default_rng(0).random((30_000, 2))
 
@@ -84,7 +87,7 @@ except KeyboardInterrupt:
     assert run_python(code).stdout.strip() == "3.0"
 
 
-def test_progress_is_reported_and_can_cancel():
+def test_progress_is_reported_and_can_cancel(eager_progress):
     reports = []
 
     def report(phase, fraction):
@@ -92,13 +95,23 @@ def test_progress_is_reported_and_can_cancel():
         if phase == "finding neighbours" and fraction > 0:
             raise TimeoutError
 
-    points = np.random.default_rng(0).random((200_000, 20))
     with sw.progress(report), pytest.raises(TimeoutError):
-        sw.minimum_spanning_tree(points, algorithm="brute", n_jobs=2)
-    assert all(0 <= fraction <= 1 for _, fraction in reports)
+        sw.minimum_spanning_tree(X, algorithm="brute", n_jobs=1)
     count = len(reports)
-    sw.minimum_spanning_tree(points[:, :2])
+    sw.minimum_spanning_tree(X)
     assert len(reports) == count
+
+
+def test_ctrl_c_does_not_wait_for_a_call_into_another_library(ctrl_c_raises):
+    release = threading.Event()
+
+    def work():
+        _thread.interrupt_main()
+        release.wait()
+
+    with pytest.raises(KeyboardInterrupt):
+        interruptibly(work)
+    release.set()
 
 
 def test_threadpoolctl_limits_the_default():

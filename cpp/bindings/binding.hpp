@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -22,8 +23,8 @@ struct Topic {
   static std::vector<Define>& all();
 };
 
-// The number of threads, and a progress callback or None.
-using Context = std::pair<std::size_t, py::object>;
+// The number of threads, a progress callback or None, and the seconds between its calls.
+using Context = std::tuple<std::size_t, py::object, double>;
 
 // Answers Ctrl-C and calls the progress callback.
 Team::Monitor monitor_for(const py::object& callback);
@@ -31,8 +32,9 @@ Team::Monitor monitor_for(const py::object& callback);
 // Returns work(team), computed without the GIL.
 template <class Work>
 auto compute(const Context& context, Work&& work) {
+  const auto& [threads, callback, seconds] = context;
   py::gil_scoped_release released;
-  Team team(context.first, monitor_for(context.second));
+  Team team(threads, monitor_for(callback), Team::Seconds(seconds));
   return work(team);
 }
 

@@ -61,7 +61,8 @@ auto compute_on(const py::object& source, std::size_t size, Meaning meaning, Sla
     return compute_on_matrix<float>(source, size, meaning, tolerance, context, work);
   }
   const CalledWeights weights(source, size);
-  return compute({1, context.second}, [&](Team& team) { return work(weights, team); });
+  const auto& [threads, callback, seconds] = context;
+  return compute({1, callback, seconds}, [&](Team& team) { return work(weights, team); });
 }
 
 py::tuple weight_tree(const py::object& source, std::size_t size, bool similar, Slack slack,

@@ -11,7 +11,6 @@ Result = TypeVar("Result")
 
 # A few milliseconds of arithmetic: short enough for the cache and Ctrl-C, long enough for the GIL.
 _BLOCK_COST = 1 << 21
-_REPORT_SECONDS = 0.04
 
 
 def map_blocks(
@@ -23,7 +22,7 @@ def map_blocks(
     least_rows: int = 16,
 ) -> list[Result]:
     """Return `work` of each block, in order. The blocks do not depend on the number of threads."""
-    threads, report = context(n_jobs)
+    threads, report, interval = context(n_jobs)
     step = max(least_rows, _BLOCK_COST // max(1, row_cost))
     blocks = [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
     results, reported = [], monotonic()
@@ -31,7 +30,7 @@ def map_blocks(
     try:
         for result in (pool.map if min(threads, len(blocks)) > 1 else map)(work, blocks):
             results.append(result)
-            if report and monotonic() - reported > _REPORT_SECONDS:
+            if report and monotonic() - reported >= interval:
                 report(phase, len(results) / len(blocks))
                 reported = monotonic()
     finally:

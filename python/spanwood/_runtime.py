@@ -12,14 +12,16 @@ from spanwood import _core
 from spanwood._validation import is_integer
 
 ProgressCallback: TypeAlias = Callable[[str, float], object]
-Context: TypeAlias = tuple[int, ProgressCallback | None]
+Context: TypeAlias = tuple[int, ProgressCallback | None, float]
+
+_REPORT_SECONDS = 0.04
 
 _callback: ContextVar[ProgressCallback | None] = ContextVar("progress", default=None)
 
 
 def context(n_jobs: int | None) -> Context:
     """The last argument of the core's functions."""
-    return thread_count(n_jobs), _callback.get()
+    return thread_count(n_jobs), _callback.get(), _REPORT_SECONDS
 
 
 def thread_count(n_jobs: int | None) -> int:

@@ -186,11 +186,11 @@ def test_fits_on_several_python_threads_agree():
     assert results == [results[0]] * 4
 
 
-def test_merging_reports_progress_and_can_be_cancelled():
+def test_merging_reports_progress_and_can_be_cancelled(eager_progress):
     def cancel(phase, fraction):
         if phase == "merging classes" and fraction > 0:
             raise KeyboardInterrupt
 
     with sw.progress(cancel), pytest.raises(KeyboardInterrupt):
-        sw.ACMST(2).fit(blobs((100_000,))[0])
+        sw.ACMST(2).fit(blobs((5000,))[0])
     assert sw.ACMST(3).fit(blobs()[0]).n_clusters_ == 3

@@ -9,6 +9,7 @@ from sklearn.preprocessing import scale
 
 import spanwood as sw
 from spanwood import _core
+from spanwood._runtime import context
 
 IRIS = load_iris().data
 ROUNDED = {
@@ -180,7 +181,7 @@ def test_a_bad_option_is_named(options, message):
 )
 def test_the_core_checks_its_arguments(labels, classes, m):
     with pytest.raises(ValueError, match=r"class|n_neighbors"):
-        _core.log_contact_degrees(np.array([[0.0], [1], [3]]), labels, classes, m, (1, None))
+        _core.log_contact_degrees(np.array([[0.0], [1], [3]]), labels, classes, m, context(1))
 
 
 @pytest.mark.parametrize(
@@ -191,4 +192,4 @@ def test_the_core_checks_a_model(field, bad):
     model = list(sw.ACMST(2).fit([[0], [1], [5]])._model)
     model[field] = bad
     with pytest.raises(ValueError, match=r"expected|must|range|no points"):
-        _core.acmst_shares(tuple(model), np.array([[0.5]]), (1, None))
+        _core.acmst_shares(tuple(model), np.array([[0.5]]), context(1))

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from spanwood._runtime import context
 from spanwood.density._frame import fit_frame
 
-RUN = (1, None)
+RUN = context(1)
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import spanwood as sw
 from spanwood import _core
+from spanwood._runtime import context
 from spanwood.tree._space import space_of
 
 
@@ -138,7 +139,7 @@ def test_spoilt_arguments_to_the_core_raise_or_give_valid_labels(seed):
         spoilt.flat[rng.integers(spoilt.size, size=3)] = rng.choice(junk)
     k = int(rng.choice([0, 1, 3, 40, 41]))
     try:
-        found = _core.contact_cut(*arrays[:6], exponent, arrays[6], k, 1, (2, None))[0]
+        found = _core.contact_cut(*arrays[:6], exponent, arrays[6], k, 1, context(2))[0]
     except ValueError:
         return
     assert found.max() < (k or 40)

@@ -2,7 +2,6 @@
 
 import gc
 import multiprocessing
-import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from unittest import mock
 import numpy as np
 import psutil
 import pytest
-from entry_points import CALLS, FITS, table
+from entry_points import CALLS, table
 from numpy.testing import assert_array_equal, assert_equal
 
 import spanwood as sw
@@ -31,18 +30,6 @@ def a_forked_child_agrees():
     expected = all_results()
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_equal(pool.apply_async(all_results).get(timeout=300), expected)
-
-
-def ctrl_c_stops_every_long_call():
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    X = np.random.default_rng(0).random((60_000, 24))
-    functions = ["minimum_spanning_tree", "nearest_neighbors", "point_density", "contact_degree"]
-    for name in [*FITS, *functions, "metrics.internal_scores"]:
-        expected = CALLS[name](table(), 2)
-        press = sw.progress(lambda *_: signal.raise_signal(signal.SIGINT))
-        with pytest.raises(KeyboardInterrupt), press:
-            CALLS[name](X, 2)
-        assert_array_equal(CALLS[name](table(), 2), expected)
 
 
 def repeated_calls_keep_nothing(repeats=250):

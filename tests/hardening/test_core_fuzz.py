@@ -19,9 +19,11 @@ from scipy.spatial.distance import pdist, squareform
 
 import spanwood as sw
 from spanwood import _core
+from spanwood._runtime import context
 
 ROUNDS = int(os.environ.get("SPANWOOD_FUZZ_ROUNDS", 300))
 FLOATS = [0, -1, 0.5, 1, 2, 5e-324, 1e-160, 1e160, 1.7e308, -1.7e308, np.inf, -np.inf, np.nan]
+TWO_THREADS = context(2)
 SETTINGS = {"instruction_set", "thread_limit", "set_thread_limit"}
 NAMES = sorted({name for name, _ in inspect.getmembers(_core, inspect.isbuiltin)} - SETTINGS)
 
@@ -118,20 +120,22 @@ def test_a_function_answers_or_refuses(name, recorded):
 
 
 def test_a_merge_index_answers_or_refuses():
-    def query(vertices, ends, u, v, values, context):
-        index = _core.MergeIndex(vertices, ends, context)
+    def query(vertices, ends, u, v, values, run):
+        index = _core.MergeIndex(vertices, ends, run)
         with suppress(ValueError):
-            index.matrix(values, context)
-        index.bottlenecks(u, v, values, context)
+            index.matrix(values, run)
+        index.bottlenecks(u, v, values, run)
 
     edges, each = sw.minimum_spanning_tree(table(70)).edges, np.arange(70)
-    calls = [(70, edges[:kept], each, each[::-1], np.ones(kept + 2), (2, None)) for kept in (69, 9)]
+    calls = [
+        (70, edges[:kept], each, each[::-1], np.ones(kept + 2), TWO_THREADS) for kept in (69, 9)
+    ]
     replay(query, calls)
 
 
 def test_a_neighbor_index_answers_or_refuses():
-    def query(points, queries, k, p, context):
-        _core.NeighborIndex(points, context).nearest(queries, k, p, context)
+    def query(points, queries, k, p, run):
+        _core.NeighborIndex(points, run).nearest(queries, k, p, run)
 
     tables = table(9), table(300), table(70, 20)
-    replay(query, [(X, X + 1, 3, p, (2, None)) for X in tables for p in (1.0, 2.0, 3.0)])
+    replay(query, [(X, X + 1, 3, p, TWO_THREADS) for X in tables for p in (1.0, 2.0, 3.0)])

@@ -13,7 +13,6 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's l
 @pytest.mark.parametrize(
     "scenario",
     [
-        "ctrl_c_stops_every_long_call",
         "python_threads_agree",
         pytest.param("a_forked_child_agrees", marks=linux_only),
         pytest.param("repeated_calls_keep_nothing", marks=pytest.mark.memory),

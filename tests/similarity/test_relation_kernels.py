@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from spanwood import _core
 from spanwood._relation import Relation
+from spanwood._runtime import context
 
 LINEAR = ["euclidean", "squared", "manhattan", "chebyshev", "dot"]
 RELATIONS = [
@@ -22,7 +23,7 @@ RELATIONS = [
     Relation("balanced", np.log(9), 2.7),
 ]
 ROWS = np.random.default_rng(0).random((531, 9))
-TWO_THREADS = (2, None)
+TWO_THREADS = context(2)
 
 
 def digest():

@@ -1,12 +1,9 @@
 """Awkward input, errors, and life among scikit-learn's tools."""
 
-import _thread
 import multiprocessing
 import pickle
 import subprocess
 import sys
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -23,7 +20,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_info
 
-from spanwood import GreySpectralClustering, SpanwoodWarning
+from spanwood import GreySpectralClustering, SpanwoodWarning, progress
 
 X, Y = make_blobs(90, centers=[[10, 10], [30, 10], [10, 30]], cluster_std=2, random_state=0)
 X = X.round()
@@ -196,11 +193,11 @@ def test_a_forked_child_fits_again():
         assert pool.apply_async(labels_of, [table], {"n_jobs": 2}).get(60) == expected
 
 
-def test_ctrl_c_stops_a_long_fit():
-    table = np.random.default_rng(0).random((40_000, 64))
-    start = time.monotonic()
-    threading.Timer(0.3, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
-        labels_of(table, n_neighbors=10, max_samples=None)
-    assert time.monotonic() - start < 5
-    assert ari(Y, labels_of(X)) == 1
+@every_path
+def test_a_cancelled_fit_spoils_no_other(options, eager_progress):
+    def cancel(phase, fraction):
+        raise KeyboardInterrupt
+
+    with progress(cancel), pytest.raises(KeyboardInterrupt):
+        labels_of(X, **options)
+    assert ari(Y, labels_of(X, **options)) == 1

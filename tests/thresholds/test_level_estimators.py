@@ -162,10 +162,10 @@ def test_a_bad_cell_is_named(make, cell):
         lambda table: sw.grey.relation_matrix(table.reshape(1000, -1).repeat(8, 1), "balanced"),
     ],
 )
-def test_long_calls_can_be_interrupted(call):
+def test_long_calls_can_be_interrupted(call, eager_progress):
     def interrupt(phase, fraction):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), sw.progress(interrupt):
-        call(np.random.default_rng(2).random((100_000, 4)))
+        call(np.random.default_rng(2).random((2000, 4)))
     assert_array_equal(sw.FuzzyClustering(3).fit_predict(X), TRUTH)

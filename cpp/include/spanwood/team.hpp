@@ -17,10 +17,12 @@ namespace spanwood {
 // inherits none. Only the thread that made a Team may start its loops, and loops do not nest.
 class Team {
  public:
-  // Called on the owning thread every few hundredths of a second; throws to cancel the work.
+  // Called on the owning thread, at the first checkpoint after each interval; throws to cancel.
   using Monitor = std::function<void(const char* phase, double fraction)>;
+  using Seconds = std::chrono::duration<double>;
 
-  explicit Team(std::size_t threads = std::thread::hardware_concurrency(), Monitor monitor = {});
+  explicit Team(std::size_t threads = std::thread::hardware_concurrency(), Monitor monitor = {},
+                Seconds interval = Seconds(0.04));
   ~Team();
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
@@ -66,8 +68,9 @@ class Team {
 
   const std::size_t size_;
   const Monitor monitor_;
+  const Seconds interval_;
   const std::thread::id owner_ = std::this_thread::get_id();
-  std::chrono::steady_clock::time_point next_report_;
+  std::chrono::steady_clock::time_point last_report_ = std::chrono::steady_clock::now();
   const char* phase_ = "";
   double fraction_ = 0;
   bool loops_set_fraction_ = true;

@@ -7,7 +7,7 @@ namespace spanwood {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr auto kReportInterval = std::chrono::milliseconds(40);
+constexpr auto kLongestSleep = std::chrono::milliseconds(20);
 constexpr std::size_t kMaxThreads = 1024;
 
 // Unwinds a task after another has failed; the first failure is the one reported.
@@ -26,10 +26,10 @@ void prepare_to_throw() { [[maybe_unused]] volatile int count = std::uncaught_ex
 
 }  // namespace
 
-Team::Team(std::size_t threads, Monitor monitor)
+Team::Team(std::size_t threads, Monitor monitor, Seconds interval)
     : size_(std::clamp<std::size_t>(threads, 1, kMaxThreads)),
       monitor_(std::move(monitor)),
-      next_report_(Clock::now() + kReportInterval) {
+      interval_(interval) {
   prepare_to_throw();
 }
 
@@ -56,9 +56,10 @@ void Team::set_progress(double fraction) {
 
 void Team::checkpoint() {
   if (failed_.load(std::memory_order_relaxed)) throw Abandoned{};
-  if (!monitor_ || std::this_thread::get_id() != owner_ || Clock::now() < next_report_) return;
+  if (!monitor_ || std::this_thread::get_id() != owner_) return;
+  if (Clock::now() - last_report_ < interval_) return;
   monitor_(phase_, fraction_);
-  next_report_ = Clock::now() + kReportInterval;
+  last_report_ = Clock::now();
 }
 
 void Team::run_tasks(std::size_t count, const Task& task) {
@@ -125,7 +126,7 @@ void Team::await_helpers() {
   const auto all_idle = [&] { return busy_helpers_ == 0; };
   spin_until(all_idle);
   std::unique_lock lock(mutex_);
-  while (!work_done_.wait_for(lock, kReportInterval, all_idle)) {
+  while (!work_done_.wait_for(lock, kLongestSleep, all_idle)) {
     lock.unlock();
     try {
       checkpoint();

@@ -8,6 +8,7 @@ from spanwood import _core
 from spanwood._blocks import map_blocks
 from spanwood._labels import number_by_appearance
 from spanwood._relation import TOLERANCE
+from spanwood._runtime import context
 from spanwood._types import Floats, Indices, Integers
 from spanwood.thresholds._evidence import Evidence
 from spanwood.tree import SpanningTree
@@ -41,7 +42,7 @@ def silhouettes(evidence: Evidence, n_clusters: Integers, n_jobs: int | None) ->
     def score(part: slice) -> Floats:
         queries, shares = sample.queries[part], sample.shares[part]
         return _core.silhouette_sums(
-            block(queries), queries, shares, sample.weights, sample.edges, (1, None)
+            block(queries), queries, shares, sample.weights, sample.edges, context(1)
         )
 
     size, is_python = len(sample.rows), evidence.pair_cost == np.inf
