@@ -40,6 +40,7 @@ for n, d in (90, 3), (4000, 2), (3000, 5), (1600, 40):
             for min_samples in 1, 4:
                 tree = sw.minimum_spanning_tree(X, metric, min_samples=min_samples)
                 digest.update(tree.edges.tobytes() + tree.weights.tobytes())
+        digest.update(sw.ContactCut(3).fit(X).cuts_.to_numpy().tobytes())
 print(sw.instruction_set(), digest.hexdigest())
 """
     forced = run_python(code, SPANWOOD_SIMD="baseline").stdout.split()

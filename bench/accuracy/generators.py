@@ -134,8 +134,48 @@ def touching_discs(rng: Generator) -> Labelled:
     density, radii = between(rng, 60, 400), rng.uniform(0.6, 1.8, rng.integers(2, 7))
     centres = rng.uniform(0.97, 1.05) * (2 * radii.cumsum() - radii)
     sizes = (density * radii**2).astype(int)
-    X, y = stack([polar(np.sqrt(rng.random(n)), rng.random(n)) for n in sizes])
+    X, y = stack([disc(rng, n) for n in sizes])
     return X * radii[y - 1, None] + centres[y - 1, None] * [1, 0], y
+
+
+def disc(rng: Generator, n: int) -> Floats:
+    return polar(np.sqrt(rng.random(n)), rng.random(n))
+
+
+def tiles(rng: Generator) -> Labelled:
+    """Equal discs on a grid, which nearly touch or slightly overlap."""
+    n, apart = round(between(rng, 50, 350)), rng.uniform(1.85, 2.15)
+    places = np.ndindex(rng.integers(2, 5), rng.integers(1, 4))
+    return stack([disc(rng, n) + apart * np.array(place) for place in places])
+
+
+def close_curves(rng: Generator) -> Labelled:
+    """Evenly sampled rings or waves, only a few steps apart."""
+    k, n, steps = rng.integers(2, 6), round(between(rng, 60, 400)), between(rng, 1.5, 4)
+    along, bend = np.arange(n), rng.uniform(0, 0.06) * n
+    if rng.random() < 0.5:
+        X, y = stack(
+            [polar(np.array(n / 6 - i * min(steps, n / 8 / k)), along / n) for i in range(k)]
+        )
+    else:
+        X, y = stack([np.c_[along, bend * np.sin(7 * along / n) + i * steps] for i in range(k)])
+    return X + rng.choice([0, 0.02, 0.1]) * rng.normal(size=X.shape), y
+
+
+def parallel_bands(rng: Generator) -> Labelled:
+    """Long Gaussians side by side."""
+    length, apart = between(rng, 5, 30), rng.uniform(4, 9)
+    sizes = [round(between(rng, 60, 500)) for _ in range(rng.integers(2, 5))]
+    X, y = stack([rng.normal(size=(n, 2)) for n in sizes])
+    return X * [length, 1] + apart * y[:, None] * [0, 1], y
+
+
+def on_a_ground(rng: Generator) -> Labelled:
+    """Dense discs on a sparse ground, which is a cluster too."""
+    k, n = rng.integers(1, 5), round(between(rng, 100, 400))
+    centres = 0.5 + polar(np.array(0.25 * (k > 1)), np.arange(k) / k + rng.random())
+    radius, ground = rng.uniform(0.06, 0.13), rng.random((round(n * between(rng, 0.5, 2)), 2))
+    return stack([*(centre + radius * disc(rng, n) for centre in centres), ground])
 
 
 def one_cloud(rng: Generator) -> Labelled:
@@ -158,4 +198,8 @@ FAMILIES: dict[str, Callable[[Generator], Labelled]] = {
     "nested": nested,
     "touching discs": touching_discs,
     "one cloud": one_cloud,
+    "tiles": tiles,
+    "close curves": close_curves,
+    "parallel bands": parallel_bands,
+    "on a ground": on_a_ground,
 }

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
+from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
 import spanwood as sw
@@ -95,3 +97,29 @@ def test_a_lattice_is_cut_at_its_neck():
 
 def test_gps_fixes_in_many_towns_are_not_one_cluster(shared_data):
     assert sw.ContactCut().fit(sw.read_table(shared_data / "mopsi-finland.arff")).n_clusters_ > 1
+
+
+@pytest.mark.parametrize("steps", [1.5, 2, 3])
+@pytest.mark.parametrize("k", [3, None])
+def test_evenly_sampled_rings_a_few_steps_apart(steps, k):
+    y, angle = np.repeat(np.arange(3), 200), np.tile(np.arange(200) * np.pi / 100, 3)
+    X = (100 / np.pi - steps * y)[:, None] * np.c_[np.cos(angle), np.sin(angle)]
+    assert np.array_equal(sw.ContactCut(k).fit_predict(X), y)
+
+
+def test_evenly_filled_discs_that_touch_gain_from_a_mixture():
+    y, gains = np.repeat(np.arange(6), 200), []
+    for seed in range(12):
+        squares, turns = np.random.default_rng(seed).random((2, len(y)))
+        places = np.sqrt(squares) * np.exp(2j * np.pi * turns) + 2 * (y // 2 + 1j * (y % 2))
+        X = np.c_[places.real, places.imag]
+        merged = sw.ContactCut(6, metric="precomputed").fit_predict(pdist(X))
+        labels = sw.ContactCut(6).fit_predict(X)
+        gains.append(adjusted_rand_score(y, labels) - adjusted_rand_score(y, merged))
+    assert np.mean(gains) > 0.03
+
+
+def test_blurred_moons_are_not_given_to_a_mixture():
+    for seed in range(30):
+        X, _ = make_moons((600, 200), noise=0.12, random_state=seed)
+        assert not sw.ContactCut(2).fit(X).gaussian_

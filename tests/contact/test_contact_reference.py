@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import spanwood as sw
 from spanwood.reference._contact_points import Points
-from spanwood.reference.contact_cut import Merged, contact_cut, weigh_borders
+from spanwood.reference.contact_cut import Merged, contact_cut, gaussian_mixture, weigh_borders
 
 
 def table(seed, n=100, columns=None):
@@ -60,3 +60,22 @@ def test_the_gaussian_step_is_the_plain_one(given):
         # The core neglects tiny shares, which may move a row on the fence.
         assert adjusted_rand_score(model.labels_, contact_cut(X, k)) > 0.94
     assert used >= 2
+
+
+def test_even_curves_are_parted_as_in_the_plain_one():
+    along, y = np.tile(np.arange(40), 3), np.repeat(np.arange(3), 40)
+    X = np.c_[along, 1.7 * y] + np.random.default_rng(0).normal(0, 0.03, (120, 2))
+    model = sw.ContactCut().fit(X)
+    evidence = Merged(Points(X), None).evidence
+    assert model.levels_["evidence"].tolist() == pytest.approx(list(evidence.values()))
+    assert model.labels_.tolist() == contact_cut(X).tolist() == y.tolist()
+
+
+def test_even_shapes_go_to_the_mixture_as_in_the_plain_one():
+    rescued = 0
+    for seed in range(6):
+        X = np.random.default_rng(seed).random((150, 2)) + np.arange(150)[:, None] % 3 * 0.9
+        model, points = sw.ContactCut(3).fit(X), Points(X)
+        assert adjusted_rand_score(model.labels_, contact_cut(X, 3)) > 0.97
+        rescued += model.gaussian_ and gaussian_mixture(points, Merged(points, 3), 3).misfit > 0.3
+    assert rescued >= 2

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <xsimd/xsimd.hpp>
 
-#include "similarity/elementary.hpp"
+#include "runtime/elementary.hpp"
 #include "spanwood/relation.hpp"
 
 namespace spanwood::similarity::forms {

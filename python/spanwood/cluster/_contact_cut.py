@@ -12,7 +12,7 @@ from spanwood._names import frame, like_table
 from spanwood._runtime import context
 from spanwood._types import Floats, Indices, Integers
 from spanwood._validation import check_integer, check_n_clusters, check_number, warn
-from spanwood.cluster._base import Clusterer
+from spanwood.cluster._base import Clusterer, all_or_nothing
 from spanwood.cluster._components import without_noise_columns
 from spanwood.cluster._contact_results import LabelledPoints, Placed
 from spanwood.tree._base import Skeleton, Space
@@ -83,6 +83,7 @@ class ContactCut(Clusterer):
         self.p = p
         self.n_jobs = n_jobs
 
+    @all_or_nothing
     def fit(self, X: Any, y: object = None) -> Self:
         """Cluster the rows of X; `y` is ignored."""
         space = space_of(X, self.metric, self.p)
@@ -90,7 +91,6 @@ class ContactCut(Clusterer):
         self._check_options(space.n_rows)
         space = without_noise_columns(space, self.n_jobs)
         skeleton = space.skeleton(_core.CONTACT_NEIGHBORS, self.n_jobs)
-        # Nothing is stored until the last step that can fail or be interrupted is over.
         self._cut(space.detached(), skeleton)
         self._record_columns(X, n_columns)
         return self

@@ -38,7 +38,8 @@ class Mixtures:
 
     def fit(self, labels: Labels) -> Mixture:
         """The likeliest of the mixtures that start from these labels and from compact clusters."""
-        tables = [self.Z * self.deviations, self.Z][: 1 + self.wide]
+        unlike = self.deviations.max() ** 2 > 2 * self.deviations.min() ** 2
+        tables = [self.Z * self.deviations, self.Z][: 1 + unlike]
         starts = [labels, *(self.compact(table, len(set(labels))) for table in tables)]
         return max(map(self.expect_and_maximise, starts), key=lambda mixture: mixture.likelihood)
 

@@ -56,10 +56,18 @@ class Points:
         self.log_density = [
             math.log(self.repeats[i]) - self.dimension * math.log(self.spacing[i]) for i in range(n)
         ]
+        beads = [
+            far > 2 and count == 1 and x[1][0] < 1.4 * x[0][0] and x[2][0] > 1.15 * x[1][0]
+            for x, count in zip(self.neighbors, self.count, strict=True)
+        ]
+        self.on_even_curve = [sum(beads[j] for _, j in x) >= 7 for x in self.neighbors]
         outward = [(length, u, v) for u in range(n) for length, v in self.neighbors[u]]
         self.links = [self.link(*edge) for edge in outward + self.tree]
 
     def link(self, length: float, u: int, v: int) -> Link:
+        if self.on_even_curve[u] and self.on_even_curve[v]:
+            steps = length / max(self.neighbors[u][1][0], self.neighbors[v][1][0])
+            length *= min(30, max(1, steps**4))
         stretch = length**2 / (self.spacing[u] * self.spacing[v])
         contact = math.exp(-min(stretch / 0.75, 20)) * math.sqrt(self.count[u] * self.count[v])
         return Link(u, v, length, contact, (self.log_density[u] + self.log_density[v]) / 2)

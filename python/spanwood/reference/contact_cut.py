@@ -13,7 +13,7 @@ import numpy as np
 
 from spanwood._labels import number_by_appearance
 from spanwood._types import Integers
-from spanwood.reference._contact_mixture import Mixtures
+from spanwood.reference._contact_mixture import Mixture, Mixtures
 from spanwood.reference._contact_points import Labels, Points, cut_into_grains, settle
 
 
@@ -41,9 +41,13 @@ def contact_cut(X: Any, n_clusters: int | None = None, *, gaussian: bool = True)
     """
     points = Points(X)
     merged = Merged(points, n_clusters)
-    labels = gaussian_clusters(points, merged, n_clusters) if gaussian else None
-    if labels is None:
-        labels = settle(points, merged.clusters(n_clusters or merged.likeliest(1)))
+    labels = settle(points, merged.clusters(n_clusters or merged.likeliest(1)))
+    mixture = gaussian_mixture(points, merged, n_clusters) if gaussian else None
+    if mixture and (
+        mixture.misfit < 0.3
+        or leak(points, settle(points, mixture.labels)) < 1.5 * leak(points, labels)
+    ):
+        labels = mixture.labels
     return number_by_appearance(np.array(labels)[points.point_of_row])[0]
 
 
@@ -74,6 +78,15 @@ def weigh_borders(points: Points, labels: Labels) -> list[Border]:
         strength += 2.4 * gap + 1.6 * valley + 0.3 * step
         borders.append(Border(a, b, smaller, shortest, contact, gap, valley, step, strength))
     return borders
+
+
+def leak(points: Points, labels: Labels) -> float:
+    """Each cluster's contact with the others per row, summed. A valley lowers it."""
+    rows = Counter(labels[point] for point in points.point_of_row)
+    return sum(
+        (b.contact + 0.2) * math.exp(-b.valley) * (1 / rows[b.first] + 1 / rows[b.second])
+        for b in weigh_borders(points, labels)
+    )
 
 
 class Run:
@@ -143,8 +156,8 @@ class Merged:
         return sum(math.comb(size, 2) for size in rows.values())
 
 
-def gaussian_clusters(points: Points, merged: Merged, given: int | None) -> Labels | None:
-    """The labels of a mixture, if the clusters touch and it describes them."""
+def gaussian_mixture(points: Points, merged: Merged, given: int | None) -> Mixture | None:
+    """A mixture, if the clusters touch and it comes near them."""
     k = given or merged.likeliest(2)
     mixtures = Mixtures(points, merged.grains)
     if k == 1 or not mixtures.can_fit(k):
@@ -168,5 +181,5 @@ def gaussian_clusters(points: Points, merged: Merged, given: int | None) -> Labe
             if best.size != k:
                 break
         best = max(mixtures.fit(merged.clusters(1)), best, key=lambda mixture: mixture.merit)
-    allowed = 0.3 if given or best.size == merged.likeliest(1) else 0.25
-    return best.labels if best.misfit < allowed and len(set(best.labels)) == best.size else None
+    allowed = 1 if given or best.size == merged.likeliest(1) else 0.25
+    return best if best.misfit < allowed and len(set(best.labels)) == best.size else None

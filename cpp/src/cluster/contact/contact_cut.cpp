@@ -15,6 +15,8 @@ constexpr double kBeyondDoubt = 2.5;  // a lead in evidence
 constexpr double kMisfit = 0.3;
 constexpr double kMisfitToOverrule = 0.25;  // the number of clusters that the merging found
 constexpr double kHopelessMisfit = 0.6;
+constexpr double kMisfitOfEvenShapes = 1;
+constexpr double kLeakAllowance = 1.5;  // as merging sought out chance weak spots
 constexpr int kMostMoves = 4;
 
 // What the first stages leave for the last.
@@ -62,8 +64,14 @@ Mixture with_best_size(const GaussianStep& step, const Hierarchies& hierarchies,
   return step.merit(single) >= step.merit(best) ? single : best;
 }
 
-// The clusters of a Gaussian mixture, if the cut's clusters touch and a mixture describes them.
-std::optional<Partition> gaussian_clusters(const Merged& merged, std::size_t given, Team& team) {
+struct GaussianClusters {
+  Partition clusters;
+  bool describes_the_data;  // else the clusters may be compact, but are not Gaussian
+};
+
+// The clusters of a Gaussian mixture, if the cut's clusters touch and a mixture comes near them.
+std::optional<GaussianClusters> gaussian_clusters(const Merged& merged, std::size_t given,
+                                                  Team& team) {
   const std::vector<Level>& levels = merged.hierarchies.levels();
   const std::size_t clusters = given ? given : likeliest(levels, 2);
   if (!given && levels[0].evidence > levels[clusters - 1].evidence + kBeyondDoubt) return {};
@@ -83,18 +91,57 @@ std::optional<Partition> gaussian_clusters(const Merged& merged, std::size_t giv
     mixture = with_best_size(step, merged.hierarchies, std::move(mixture));
   }
   const bool confirmed = given || mixture.size() == likeliest(levels, 1);
-  if (!(step.misfit(mixture) < (confirmed ? kMisfit : kMisfitToOverrule))) return {};
-  return step.assign(mixture);
+  const double misfit = step.misfit(mixture);
+  if (!(misfit < (confirmed ? kMisfitOfEvenShapes : kMisfitToOverrule))) return {};
+  return GaussianClusters{step.assign(mixture), misfit < kMisfit};
 }
 
-Partition cut_clusters(const Merged& merged, const ContactOptions& options, Team& team) {
+// Settles the borders, unless that leaves a cluster too small.
+Partition settled_within(const Contacts& contacts, const Partition& clusters, std::size_t min_rows,
+                         Team& team) {
+  Partition moved = settled(contacts, clusters, team);
+  if (smallest_size(contacts, moved) < min_rows) return clusters;
+  return moved;
+}
+
+// Each cluster's contact with the others per row, summed. Contact in a valley counts for less.
+double leak(const Survey& clusters) {
+  double sum = 0;
+  for (const Border& border : clusters.borders) {
+    const Piece &a = clusters.pieces[border.first], &b = clusters.pieces[border.second];
+    const double lowering = std::exp(-weigh(a, b, border).valley);
+    sum += (border.contact + kLeastContact) * lowering * (1 / a.rows + 1 / b.rows);
+  }
+  return sum;
+}
+
+struct Outcome {
+  Partition clusters;
+  Survey survey;
+  bool gaussian;
+};
+
+Outcome draw_borders(const Merged& merged, const ContactOptions& options, Team& team) {
+  const Contacts& contacts = merged.contacts;
+  const std::size_t min_rows = options.min_cluster_size;
+  const auto outcome = [&](Partition clusters, bool gaussian) {
+    Survey surveyed = survey(contacts, clusters, team);
+    return Outcome{std::move(clusters), std::move(surveyed), gaussian};
+  };
+  std::optional<GaussianClusters> mixture = gaussian_clusters(merged, options.clusters, team);
+  if (mixture && smallest_size(contacts, mixture->clusters) < min_rows) mixture.reset();
+  if (mixture && mixture->describes_the_data) return outcome(std::move(mixture->clusters), true);
+
   team.begin_phase("settling borders");
   const std::size_t clusters =
       options.clusters ? options.clusters : likeliest(merged.hierarchies.levels(), 1);
-  Partition cut = regrouped(merged.grains, merged.hierarchies.groups(clusters), team);
-  Partition moved = settled(merged.contacts, cut, team);
-  return smallest_size(merged.contacts, moved) >= options.min_cluster_size ? std::move(moved)
-                                                                           : std::move(cut);
+  const Partition pieces = regrouped(merged.grains, merged.hierarchies.groups(clusters), team);
+  Outcome cut = outcome(settled_within(contacts, pieces, min_rows, team), false);
+  if (!mixture) return cut;
+  const Survey rival =
+      survey(contacts, settled_within(contacts, mixture->clusters, min_rows, team), team);
+  if (!(leak(rival) < kLeakAllowance * leak(cut.survey))) return cut;
+  return outcome(std::move(mixture->clusters), true);
 }
 
 }  // namespace
@@ -110,14 +157,10 @@ ContactClusters contact_cut(const ContactInput& input, const ContactOptions& opt
   team.begin_phase("merging grains");
   const Hierarchies hierarchies(contacts, grain_survey, grain_rows(contacts, options.clusters),
                                 double(options.min_cluster_size), team);
-  const Merged merged{contacts, grains, grain_survey, hierarchies};
-
-  std::optional<Partition> found = gaussian_clusters(merged, options.clusters, team);
-  const bool gaussian = found && smallest_size(contacts, *found) >= options.min_cluster_size;
-  Partition clusters = gaussian ? std::move(*found) : cut_clusters(merged, options, team);
+  auto [clusters, last, gaussian] =
+      draw_borders({contacts, grains, grain_survey, hierarchies}, options, team);
 
   std::vector<Cut> cuts;
-  const Survey last = survey(contacts, clusters, team);
   for (const Border& b : last.borders) {
     cuts.push_back({b.first, b.second, weigh(last.pieces[b.first], last.pieces[b.second], b)});
   }

@@ -18,8 +18,9 @@ void check_input(const ContactInput& in, Team& team) {
   const std::size_t n = in.neighbors.rows, k = in.neighbors.cols;
   require(n >= 2 && n <= in.point_of_row.size() && in.point_of_row.size() <= kMaxRows,
           "expected two points or more, and a row for each");
-  require(k >= spacing_rank(n) && in.distances.rows == n && in.distances.cols == k,
-          "the neighbour lists are too short, or differ in shape from their distances");
+  require(k >= spacing_rank(n) && k <= kContactNeighbors && in.distances.rows == n &&
+              in.distances.cols == k,
+          "the neighbour lists are too short or long, or differ in shape from their distances");
   require(in.edges.rows == n - 1 && in.edges.cols == 2 && in.lengths.size() == n - 1,
           "expected one edge fewer than points");
   require(in.table.cols == 0 || in.first_row.size() == n, "expected a first row for each point");
@@ -64,6 +65,25 @@ Texture measure_texture(MatrixView<double> distances) {
   return {dimension, dimension * std::sqrt(variance)};
 }
 
+// The points most of whose neighbours are beads: about equally far from two points, and clearly
+// farther from any third.
+Buffer<unsigned char> find_even_curves(const Contacts& contacts, Team& team) {
+  const std::size_t n = contacts.size(), k = contacts.neighbors.cols;
+  if (k < 3) return {};
+  Buffer<unsigned char> is_bead(n), on_curve(n);
+  team.for_each(n, [&](std::size_t i) {
+    const double* r = contacts.distances.row(i);
+    is_bead[i] = (contacts.count[i] == 1) & (r[1] < 1.4 * r[0]) & (r[2] > 1.15 * r[1]);
+  });
+  team.for_each(n, [&](std::size_t i) {
+    int beads = 0;
+    for (const Index other : std::span(contacts.neighbors.row(i), k)) beads += is_bead[other];
+    on_curve[i] = beads >= 7;
+  });
+  if (std::ranges::count(on_curve, 1) == 0) return {};
+  return on_curve;
+}
+
 }  // namespace
 
 Contacts::Contacts(const ContactInput& input, Team& team)
@@ -71,6 +91,7 @@ Contacts::Contacts(const ContactInput& input, Team& team)
   check_input(input, team);
   count = count_rows(input, team);
   texture = measure_texture(distances);
+  on_even_curve = find_even_curves(*this, team);
   const std::size_t rank = spacing_rank(size());
   team.for_each(size(), [&](std::size_t i) {
     spacing[i] = distances.row(i)[rank - 1];

@@ -26,6 +26,14 @@ struct Contacts : ContactInput {
   std::size_t size() const { return neighbors.rows; }
   std::size_t rows() const { return point_of_row.size(); }
 
+  // Along an evenly sampled curve chance opens no gaps, so there a link counts as much longer
+  // than it is, once it is longer than a step.
+  double link_length(Index a, Index b, double distance) const {
+    if (on_even_curve.empty() || !on_even_curve[a] || !on_even_curve[b]) return distance;
+    const double steps = distance / std::max(distances.row(a)[1], distances.row(b)[1]);
+    return distance * std::clamp(steps * steps * (steps * steps), 1.0, 30.0);
+  }
+
   double between(Index a, Index b, double distance) const {
     const double contact = pair_contact(distance, spacing[a], spacing[b]);
     return rows() == size() ? contact : contact * std::sqrt(double(count[a]) * count[b]);
@@ -43,6 +51,7 @@ struct Contacts : ContactInput {
   Buffer<double> spacing;
   Buffer<double> log_spacing;
   Buffer<double> log_density;
+  Buffer<unsigned char> on_even_curve;  // empty if no point is
   Texture texture;
 };
 

@@ -67,9 +67,11 @@ GaussianStep::GaussianStep(const Contacts& contacts, const Partition& grains, co
   for (const auto& column : sample_.columns) variances.push_back(std::pow(column.deviation, 2));
   if (dimensions() == 0) return;
   wards_.push_back(merge_by_ward(survey, variances));
-  // A wide table's columns seldom share a unit.
-  if (is_wide(dimensions()))
+  // Columns of unlike spread may not share a unit.
+  const auto [least, most] = std::ranges::minmax(variances);
+  if (most > 2 * least) {
     wards_.push_back(merge_by_ward(survey, std::vector(dimensions(), 1.0)));
+  }
 }
 
 GaussianStep::Ward GaussianStep::merge_by_ward(const Survey& survey,
@@ -134,17 +136,17 @@ double GaussianStep::misfit(const Mixture& mixture) const {
                       std::log(std::pow(std::numbers::pi, d / 2) / std::tgamma(d / 2 + 1));
   for (std::size_t j = 1; j < rank; ++j) likelihood += 1 / double(j);
   for (const auto& column : sample_.columns) likelihood += std::log(column.deviation);
-  std::vector<double> mass(mixture.size(), 1e-300), blur(mixture.size());
   for (std::size_t s = 0; s < sample_.size(); ++s) {
     const double log_spacing = contacts_.log_spacing[sample_.points[s]];
     const double log_repeats =
         contacts_.log_density[sample_.points[s]] + contacts_.texture.dimension * log_spacing;
     likelihood += sample_.shares[s] * (log_repeats - d * log_spacing);
-    for (const auto [c, share, far] : mixture.memberships(s)) {
-      mass[c] += share * sample_.shares[s];
-      blur[c] += share * sample_.shares[s] * log_spacing;
-    }
   }
+  std::vector<double> mass(mixture.size(), 1e-300), blur(mixture.size());
+  mixture.for_each_share([&](Index s, Index c, double share, double) {
+    mass[c] += share * sample_.shares[s];
+    blur[c] += share * sample_.shares[s] * contacts_.log_spacing[sample_.points[s]];
+  });
   // A ball cannot see how thin a cluster is below its own radius, so the mixture must not either.
   for (std::size_t c = 0; c < blur.size(); ++c)
     blur[c] = kBallVariance * std::exp(2 * blur[c] / mass[c]);
@@ -155,23 +157,31 @@ double GaussianStep::misfit(const Mixture& mixture) const {
 Partition GaussianStep::assign(const Mixture& mixture) const {
   // A point is tried only on the components that share in a sampled point of its grain.
   std::vector<std::vector<Index>> candidates(grains_.size);
-  for (std::size_t s = 0; s < sample_.size(); ++s) {
+  mixture.for_each_share([&](Index s, Index c, double, double) {
     std::vector<Index>& list = candidates[grains_.label[sample_.points[s]]];
-    for (const auto [c, share, far] : mixture.memberships(s)) {
-      if (std::ranges::find(list, c) == list.end()) list.push_back(c);
-    }
-  }
+    if (std::ranges::find(list, c) == list.end()) list.push_back(c);
+  });
   Partition result{Buffer<Index>(contacts_.size()), mixture.size()};
   team_.parallel_for(contacts_.size(), 2048, [&](std::size_t begin, std::size_t end, std::size_t) {
     std::vector<Index> contested;
+    std::vector<std::vector<Index>> asked(mixture.size());  // as places in `contested`
     for (Index i = Index(begin); i < end; ++i) {
-      result.label[i] = candidates[grains_.label[i]].front();
-      if (candidates[grains_.label[i]].size() > 1) contested.push_back(i);
+      const std::vector<Index>& list = candidates[grains_.label[i]];
+      result.label[i] = list.front();
+      if (list.size() == 1) continue;
+      for (const Index c : list) asked[c].push_back(Index(contested.size()));
+      contested.push_back(i);
     }
     const std::vector<double> placed = sample_.place(contacts_, contested);
-    for (std::size_t j = 0; j < contested.size(); ++j) {
-      const Index i = contested[j];
-      result.label[i] = mixture.likeliest(candidates[grains_.label[i]], &placed[j * dimensions()]);
+    std::vector<double> best(contested.size(), -kInfinity);
+    for (Index c = 0; c < mixture.size(); ++c) {
+      const std::vector<double> joints = mixture.log_joints(c, placed.data(), asked[c]);
+      for (std::size_t j = 0; j < joints.size(); ++j) {
+        const Index place = asked[c][j];
+        Index& label = result.label[contested[place]];
+        label = joints[j] > best[place] ? c : label;
+        best[place] = std::max(best[place], joints[j]);
+      }
     }
   });
   return result;

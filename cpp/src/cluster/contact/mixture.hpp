@@ -1,10 +1,9 @@
 #pragma once
 
+#include "cluster/contact/mixture_kernels.hpp"
 #include "cluster/contact/sample.hpp"
 
 namespace spanwood::contact {
-
-inline constexpr std::size_t kMostColumns = 50;
 
 // A mixture of Gaussians with full covariances, fitted by expectation-maximisation. In a wide
 // table they are Student's t instead, as a few far rows would otherwise steer the covariances.
@@ -13,18 +12,26 @@ class Mixture {
   // Starts from a labelling of the sample.
   Mixture(const Sample& sample, const Partition& start, Team& team);
 
-  struct Membership {
-    Index component;
-    double share;
-    double far;  // the squared Mahalanobis distance
-  };
-
-  std::size_t size() const { return log_factors_.size(); }
-  // The components that have a share in a point of the sample.
-  std::span<const Membership> memberships(std::size_t s) const {
-    return {memberships_.data() + starts_[s], memberships_.data() + starts_[s + 1]};
+  std::size_t size() const { return components_.size(); }
+  // Calls visit(point of the sample, component, share, squared Mahalanobis distance) for each
+  // share that is not negligible. Every point has one.
+  template <class Visit>
+  void for_each_share(Visit visit) const {
+    const double least = std::exp(kNegligible);
+    for (std::size_t block = 0; block < blocks_.size(); ++block) {
+      for (std::size_t i = blocks_.starts[block]; i < blocks_.starts[block + 1]; ++i) {
+        const Membership& m = blocks_.memberships[i];
+        for (std::size_t lane = 0; lane < kBlock; ++lane) {
+          const Index s = point_in_lane_[block * kBlock + lane];
+          if (s != kNoIndex && !(m.share[lane] < least))
+            visit(s, m.component, m.share[lane], m.far[lane]);
+        }
+      }
+    }
   }
-  Index likeliest(std::span<const Index> components, const double* x) const;
+  // The log of a component's weight times its density, at the chosen rows of a standardised table.
+  std::vector<double> log_joints(Index component, const double* table,
+                                 std::span<const Index> chosen) const;
   double log_likelihood() const { return log_likelihood_; }  // per row
   double entropy() const;                                    // of a row's memberships
   // 1 if the components' tails are Gaussian or heavier, and about 2/3 if they are even discs.
@@ -33,22 +40,17 @@ class Mixture {
   double blurring_gain(std::span<const double> variances) const;
 
  private:
-  static constexpr double kFreedom = 15;  // of the t distribution
-
-  // `d` is the number of dimensions, as a constant where it is small.
-  void maximise(auto d, Team& team);
+  void deal_into_blocks(const Partition& start);
+  void maximise(Team& team);
   void update_shapes();
-  void expect(auto d, bool try_all, Team& team);
-  // With the log of the component's weight times its density in place of the share.
-  Membership measure(auto d, Index component, const double* x) const;
 
   const Sample* sample_;
   std::size_t d_;
-  std::vector<double> weights_, log_factors_, means_;
+  Components components_;
+  std::vector<double> weights_;
   std::vector<double> covariances_;  // lower triangles of d by d matrices
-  std::vector<double> whiteners_;    // upper triangles
-  std::vector<Membership> memberships_;
-  std::vector<std::size_t> starts_;
+  Blocks blocks_;
+  std::vector<Index> point_in_lane_;  // kNoIndex in a spare lane
   double log_likelihood_ = -kInfinity;
 };
 

@@ -4,9 +4,6 @@
 
 namespace spanwood::contact {
 
-// Too many columns for neighbour distances to measure a density.
-constexpr bool is_wide(std::size_t columns) { return columns > 3; }
-
 // The columns of the table that are not constant.
 std::vector<std::size_t> varying_columns(const Contacts& contacts);
 

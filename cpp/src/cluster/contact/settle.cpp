@@ -1,5 +1,8 @@
 #include "cluster/contact/settle.hpp"
 
+#include <array>
+#include <bit>
+
 #include "runtime/scan.hpp"
 
 namespace spanwood::contact {
@@ -37,20 +40,26 @@ Buffer<Index> near_borders(const Contacts& contacts, const Buffer<Index>& label,
 // A point's own opinion weighs as much as all its neighbours', whose `shares` add up to 1.
 Opinion vote(Opinion own, std::span<const Index> neighbors, const double* shares,
              const Buffer<Opinion>& opinions) {
-  const auto support = [&](Index label) {
-    double sum = label == own.label ? own.lead : 0;
-    for (std::size_t j = 0; j < neighbors.size(); ++j) {
-      const Opinion other = opinions[neighbors[j]];
-      sum += shares[j] * other.lead * (other.label == label);
+  std::array<Index, kContactNeighbors> labels;
+  std::array<double, kContactNeighbors> votes;
+  unsigned uncounted = 0;
+  double best = own.lead, second = 0;
+  for (std::size_t j = 0; j < neighbors.size(); ++j) {
+    const Opinion other = opinions[neighbors[j]];
+    labels[j] = other.label;
+    votes[j] = shares[j] * other.lead;
+    best += votes[j] * (other.label == own.label);
+    uncounted |= unsigned(other.label != own.label) << j;
+  }
+  Index winner = own.label;
+  while (uncounted != 0) {
+    const Index label = labels[std::countr_zero(uncounted)];
+    double sum = 0;
+    for (unsigned rest = uncounted; rest != 0; rest &= rest - 1) {
+      const int j = std::countr_zero(rest);
+      sum += votes[j] * (labels[j] == label);
+      uncounted ^= unsigned(labels[j] == label) << j;
     }
-    return sum;
-  };
-  Index winner = own.label, counted = own.label;
-  double best = support(winner), second = 0;
-  for (const Index neighbor : neighbors) {
-    const Index label = opinions[neighbor].label;
-    if (label == own.label || label == counted || label == winner) continue;
-    const double sum = support(counted = label);
     second = std::max(second, std::min(best, sum));
     if (sum > best || (sum == best && winner != own.label && label < winner)) winner = label;
     best = std::max(best, sum);
@@ -70,7 +79,9 @@ Partition settled(const Contacts& contacts, const Partition& clusters, Team& tea
     double sum = 0;
     for (std::size_t j = 0; j < k; ++j) {
       const Index other = contacts.neighbors.row(band[b])[j];
-      const double contact = contacts.between(band[b], other, contacts.distances.row(band[b])[j]);
+      const double length =
+          contacts.link_length(band[b], other, contacts.distances.row(band[b])[j]);
+      const double contact = contacts.between(band[b], other, length);
       sum += share[j] = contact / std::sqrt(contacts.spacing[other]);
     }
     for (std::size_t j = 0; j < k; ++j) share[j] /= sum;

@@ -41,8 +41,9 @@ std::vector<Border> find_borders(const Contacts& contacts, const Buffer<Index>& 
   std::vector<std::vector<Border>> parts((n + block - 1) / block);
   team.parallel_for(n, block, [&](std::size_t begin, std::size_t end, std::size_t) {
     BorderTable table;
-    const auto link = [&](Index u, Index v, const double& distance) {
+    const auto link = [&](Index u, Index v, const double& plain_length) {
       if (label[u] == label[v]) return;
+      const double distance = contacts.link_length(u, v, plain_length);
       // Mutual neighbours are linked twice.
       const double contact = contacts.between(u, v, distance) / 2;
       const double log_density = (contacts.log_density[u] + contacts.log_density[v]) / 2;

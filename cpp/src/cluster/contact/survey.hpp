@@ -47,6 +47,8 @@ inline double gap(const Piece& a, const Piece& b, const Border& border) {
 }
 
 inline constexpr double kGapWeight = 2.4;
+// Chance alone can leave a border with no contact.
+inline constexpr double kLeastContact = 0.2;
 // Beyond this, a ratio of densities says no more about where a cluster ends.
 inline constexpr double kDensityCap = 2.5;
 
@@ -59,7 +61,8 @@ inline CutEvidence weigh(const Piece& a, const Piece& b, const Border& border) {
       .valley = std::min(kDensityCap, std::max(a.log_density, b.log_density) - at_border),
       .step = std::min(kDensityCap, std::abs(a.log_density - b.log_density)),
       .strength = 2 * std::min(a.log_rows, b.log_rows) + 0.9 * std::max(a.log_rows, b.log_rows)};
-  e.strength += kGapWeight * e.gap + 1.6 * e.valley + 0.3 * e.step - std::log(e.contact + 0.2);
+  e.strength +=
+      kGapWeight * e.gap + 1.6 * e.valley + 0.3 * e.step - std::log(e.contact + kLeastContact);
   return e;
 }
 

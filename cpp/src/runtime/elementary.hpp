@@ -1,5 +1,5 @@
-// Logarithm and exponential from plain sums and products. xsimd's own use fused
-// multiply-add where it exists, so their last bit would depend on the instruction set.
+// Logarithm and exponential from plain sums and products. xsimd's own use fused multiply-add
+// where it exists, so their last bit would depend on the instruction set.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 #include <numbers>
 #include <xsimd/xsimd.hpp>
 
-namespace spanwood::similarity {
+namespace spanwood {
 
 template <class Batch>
 using Bits = xsimd::batch<std::uint64_t, typename Batch::arch_type>;
@@ -67,4 +67,4 @@ XSIMD_INLINE Batch half_to_the(Batch x) {
   return power * polynomial((bias - rounded) - x, c);
 }
 
-}  // namespace spanwood::similarity
+}  // namespace spanwood
