@@ -11,6 +11,12 @@ from spanwood.tree._space import space_of
 SHAPES = {
     "uniform": lambda rng, n, d: rng.random((n, d)),
     "integers": lambda rng, n, d: rng.integers(0, 2 + round(n ** (1 / d)), (n, d)) * 1.0,
+    "wide integers": lambda rng, n, d: (
+        rng.integers(-3, 3, (n, d)) * 2.0 ** rng.integers(0, 26, d) + 7
+    ),
+    "mixed": lambda rng, n, d: (
+        rng.integers(0, 4, (n, d)) + rng.random((n, 1)).round(1) * (np.arange(d) > 1)
+    ),
     "decimals": lambda rng, n, d: rng.normal(size=(n, d)).round(1),
     "blobs": lambda rng, n, d: (
         40 * rng.random((12, d))[rng.integers(12, size=n)] + rng.normal(size=(n, d))

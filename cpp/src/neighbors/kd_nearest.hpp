@@ -15,6 +15,8 @@ struct NearestSearch {
   Norm norm;
   Ties ties;
   NeighborLists& lists;
+  // By id. Given only where there is a lattice_spacing, and then ties cost nothing.
+  std::span<const Index> positions = {};
 
   void run(Team& team) const;
   // What run would cost, from a sample: in coordinates compared, a SIMD batch counting as one.

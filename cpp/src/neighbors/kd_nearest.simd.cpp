@@ -8,6 +8,7 @@ namespace {
 // Keeps each lane's nearest points in sorted *slots*, without a branch: a key is a reduced distance
 // with its last bits replaced by the point's position, so min and max alone insert it. One slot
 // more than the list needs gives the floor. Where keys cannot tell the order, exact distances do.
+// On a lattice those bits are zero and take the id, so the keys are in the total order.
 template <class Packet>
 class NearestVisitor {
  public:
@@ -101,11 +102,14 @@ class NearestVisitor {
     if (!any(least <= limit)) return;
     std::uint64_t within = 0;
     for (std::size_t i = leaf.size(); i-- > 0;) within = 2 * within + any(distances[i] <= limit);
+    const Index* const ids = search_.positions.empty() ? nullptr : search_.tree.ids.data();
     const auto next_key = [&] {
       const int i = std::countr_zero(within | std::uint64_t{1} << kMaxScan);
       within &= within - 1;
-      const std::uint64_t position = (leaf.begin + i) & (0 - std::uint64_t(i < int(kMaxScan)));
-      return (distances[i] & kept_bits) | xsimd::bitwise_cast<double>(Words(position));
+      const std::uint64_t is_real = 0 - std::uint64_t(i < int(kMaxScan));
+      const std::uint64_t position = (leaf.begin + i) & is_real;
+      const std::uint64_t tag = ids ? ids[position] & is_real : position;
+      return (distances[i] & kept_bits) | xsimd::bitwise_cast<double>(Words(tag));
     };
     // Four keys sink through the slots together, which loads and stores each slot once.
     double* const first = &slots_[group * stride_ + first_slot * kLanes];
@@ -145,7 +149,11 @@ class NearestVisitor {
       Index* list = search_.lists.of(query);
       for (std::size_t s = 0; s < k_; ++s) list[s] = Index(bits(s) & position_bits_);
       search_.lists.floor[query] = std::bit_cast<double>(bits(k_) & ~position_bits_);
-      if (tied_lanes >> lane & 1) unsettled |= order_exactly(i, query);
+      if (!search_.positions.empty()) {
+        for (std::size_t s = 0; s < k_; ++s) list[s] = search_.positions[list[s]];
+      } else if (tied_lanes >> lane & 1) {
+        unsettled |= order_exactly(i, query);
+      }
     }
     return unsettled;
   }

@@ -2,10 +2,14 @@
 
 #include <bit>
 
+#include "neighbors/norms.hpp"
+
 namespace spanwood {
 namespace {
 
 constexpr std::size_t kMostCellsPerPoint = 16;
+
+double reduced_step(Norm norm, double spacing) { return norm.p == 2 ? spacing * spacing : spacing; }
 
 // The largest power of two that divides every coordinate of a sample.
 double guess_spacing(const KdTree& tree) {
@@ -23,11 +27,29 @@ double guess_spacing(const KdTree& tree) {
 
 }  // namespace
 
-std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, Norm norm, Team& team) {
+std::optional<double> lattice_spacing(const KdTree& tree, Norm norm, Team& team) {
+  const double spacing = guess_spacing(tree), *low = tree.box(0), *high = low + tree.dimensions;
+  if (!has_own_policy(norm) || spacing == kInfinity) return {};
+  const double steps =
+      reduced_distance(norm, low, high, tree.dimensions) / reduced_step(norm, spacing);
+  if (!(steps * double(std::bit_ceil(tree.size())) < 0x1p52)) return {};
+  std::atomic<bool> on_grid{true};
+  const double per_unit = 1 / spacing;
+  team.parallel_for(tree.coordinates.size(), 4 * Team::kLightGrain,
+                    [&](auto begin, auto end, auto) {
+                      bool whole = true;
+                      for (std::size_t i = begin; i < end; ++i)
+                        whole &= is_small_integer(tree.coordinates[i] * per_unit);
+                      if (!whole) on_grid = false;
+                    });
+  return on_grid ? std::optional(spacing) : std::nullopt;
+}
+
+std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, double spacing, Norm norm,
+                                               Team& team) {
   const std::size_t n = tree.size(), d = tree.dimensions;
-  if ((norm.p != 1 && norm.p != 2) || d > 32) return {};
-  const double spacing = guess_spacing(tree), *low = tree.box(0), *high = low + d;
-  if (spacing == kInfinity) return {};
+  if (norm.p == kInfinity || d > 32) return {};
+  const double *low = tree.box(0), *high = low + d;
 
   // Cells are numbered lexicographically, as the points' ids are.
   std::vector<std::size_t> stride(d);
@@ -37,7 +59,7 @@ std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, Norm norm, Te
     const double side = (high[c] - low[c]) / spacing + 1;
     stride[c] = std::size_t(cells);
     cells *= side;
-    if (cells > double(kMostCellsPerPoint * n) || std::fmod(low[c], spacing) != 0) return {};
+    if (cells > double(kMostCellsPerPoint * n)) return {};
     adjacent += 2 - 2 / side;
     k += std::size_t(std::min(2.0, side - 1));
   }
@@ -51,27 +73,26 @@ std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, Norm norm, Te
       cell += stride[c] * std::int64_t((point[c] - low[c]) * per_unit);
     return cell;
   };
-  std::atomic<bool> on_grid{true};
-  team.for_each(n * d, [&, per_unit = 1 / spacing](std::size_t i) {
-    const double steps = tree.coordinates[i] * per_unit;
-    if (steps != double(std::int64_t(steps))) on_grid.store(false, std::memory_order_relaxed);
-  });
-  if (!on_grid) return {};
-  team.for_each(n, [&](std::size_t p) { occupant[cell_of(tree.point(p))] = Index(p); });
+  Buffer<std::size_t> cell_at(n);
+  team.for_each(n,
+                [&](std::size_t p) { occupant[cell_at[p] = cell_of(tree.point(p))] = Index(p); });
 
   NeighborLists lists(n, k);
-  team.for_each(n, [&](std::size_t p) {
-    const double* point = tree.point(p);
-    const std::size_t cell = cell_of(point);
-    Index* next = lists.of(p);
-    const auto add = [&](bool exists, std::size_t other) {
-      *next = occupant[exists ? other : cell];
-      next += exists & (*next != kNoIndex);
-    };
-    for (std::size_t c = 0; c < d; ++c) add(point[c] > low[c], cell - stride[c]);
-    for (std::size_t c = d; c-- > 0;) add(point[c] < high[c], cell + stride[c]);
-    std::fill(next, lists.of(p) + k, Index(p));
-    lists.floor[p] = 2 * (norm.p == 2 ? spacing * spacing : spacing);
+  team.parallel_for(n, 1 + Team::kLightGrain / d, [&](std::size_t begin, std::size_t end, auto) {
+    for (std::size_t p = begin; p < end; ++p) {
+      const double* point = tree.point(p);
+      const std::size_t cell = cell_at[p];
+      Index* next = lists.of(p);
+      // Arithmetic, since a branch here would be mispredicted.
+      const auto add = [&](std::size_t exists, std::size_t offset) {
+        const Index other = *next = occupant[cell + (offset & (0 - exists))];
+        next += exists & std::size_t(other != kNoIndex);
+      };
+      for (std::size_t c = 0; c < d; ++c) add(point[c] > low[c], 0 - stride[c]);
+      for (std::size_t c = d; c-- > 0;) add(point[c] < high[c], stride[c]);
+      std::fill(next, lists.of(p) + k, Index(p));
+      lists.floor[p] = 2 * reduced_step(norm, spacing);
+    }
   });
   return lists;
 }

@@ -8,10 +8,15 @@
 
 namespace spanwood {
 
-// Pixels, voxels and answers on a scale fill a grid, where nearly every distance is tied and a
+// The step, a power of two, of a grid that holds all the points. It is coarse enough that every
+// reduced distance is exact, and leaves the last bits of a double free for a point's number.
+std::optional<double> lattice_spacing(const KdTree& tree, Norm norm, Team& team);
+
+// Pixels, voxels and answers on a scale fill such a grid, where nearly every distance is tied and a
 // search can rule out little. But there the nearest neighbours need no search: they are in the
-// adjacent cells. Gives their lists, by position, if the points are such a grid and so dense on it
-// that those neighbours join most of them.
-std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, Norm norm, Team& team);
+// adjacent cells. Gives their lists, by position, if the points are so dense on the grid that those
+// neighbours join most of them.
+std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, double spacing, Norm norm,
+                                               Team& team);
 
 }  // namespace spanwood

@@ -72,6 +72,12 @@ inline double length_of(Norm norm, double reduced) {
 
 void check_norm(Norm norm);
 
+// Without a branch or a call, which baseline x86-64 needs for std::rint.
+inline bool is_small_integer(double value) {
+  constexpr double kRounder = 0x1.8p52;
+  return (value + kRounder - kRounder == value) & (std::abs(value) <= 0x1p50);
+}
+
 // Between distinct points, a reduced distance below this may have lost digits to underflow.
 inline constexpr double kLeastReduced = 0x1p-1000;
 [[noreturn]] void refuse_range_of_distances();

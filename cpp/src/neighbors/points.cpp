@@ -1,6 +1,6 @@
 #include "spanwood/points.hpp"
 
-#include "neighbors/dimensions.hpp"
+#include "neighbors/norms.hpp"
 #include "runtime/scan.hpp"
 #include "runtime/sort.hpp"
 
@@ -12,48 +12,89 @@ constexpr const char* kNotFinite = "Input contains NaN or infinity";
 // Rows to a task, where each is `cols` numbers of light work.
 std::size_t row_grain(std::size_t cols) { return 1 + 4 * Team::kLightGrain / cols; }
 
-void choose_units(MatrixView<double> table, DistinctPoints& points, Team& team) {
-  const std::size_t cols = table.cols;
-  std::vector<double> low(table.row(0), table.row(1)), high = low;
+struct ColumnRange {
+  double low = kInfinity, high = -kInfinity;
+  bool is_whole = true;
+};
+
+std::vector<ColumnRange> column_ranges(MatrixView<double> table, Team& team) {
+  std::vector<ColumnRange> ranges(table.cols);
   std::mutex mutex;
-  team.parallel_for(table.rows, row_grain(cols), [&](std::size_t begin, std::size_t end, auto) {
-    for (std::size_t c = 0; c < cols; ++c) {
-      double least = kInfinity, most = -kInfinity;
-      bool finite = true;
-      for (std::size_t i = begin; i < end; ++i) {
-        const double value = table.row(i)[c];
-        finite &= std::isfinite(value);
-        least = std::min(least, value);
-        most = std::max(most, value);
-      }
-      require(finite, kNotFinite);
-      std::lock_guard lock(mutex);
-      low[c] = std::min(low[c], least);
-      high[c] = std::max(high[c], most);
-    }
-  });
+  team.parallel_for(table.rows, row_grain(table.cols),
+                    [&](std::size_t begin, std::size_t end, auto) {
+                      for (std::size_t c = 0; c < table.cols; ++c) {
+                        ColumnRange own;
+                        bool finite = true;
+                        for (std::size_t i = begin; i < end; ++i) {
+                          const double value = table.row(i)[c];
+                          finite &= std::isfinite(value);
+                          own.is_whole &= is_small_integer(value);
+                          own.low = std::min(own.low, value);
+                          own.high = std::max(own.high, value);
+                        }
+                        require(finite, kNotFinite);
+                        std::lock_guard lock(mutex);
+                        ColumnRange& all = ranges[c];
+                        all = {std::min(all.low, own.low), std::max(all.high, own.high),
+                               all.is_whole && own.is_whole};
+                      }
+                    });
+  return ranges;
+}
+
+void choose_units(std::span<const ColumnRange> ranges, DistinctPoints& points) {
   double widest = 0;
-  points.origin.resize(cols);
-  for (std::size_t c = 0; c < cols; ++c) {
-    widest = std::max(widest, high[c] - low[c]);
-    if (low[c] == high[c]) points.origin[c] = low[c];
+  for (const auto& [low, high, is_whole] : ranges) {
+    widest = std::max(widest, high - low);
+    points.origin.push_back(low == high ? low : 0);
   }
   // The bounds keep 2^exponent and its inverse ordinary numbers.
   points.exponent = widest > 0 ? std::clamp(std::ilogb(widest), -1022, 1022) : 0;
 }
+
+// An integer that sorts as a row's first columns do. Whole numbers tie so often that it takes in as
+// many of them as fit.
+class LeadingKey {
+ public:
+  explicit LeadingKey(std::span<const ColumnRange> ranges) {
+    std::uint64_t bits = 0;
+    for (const auto& [low, high, is_whole] : ranges) {
+      if (!is_whole) break;
+      const auto width = std::uint64_t(std::bit_width(std::uint64_t(high - low)));
+      if ((bits += width) > 64) break;
+      packed_.push_back({low, width});
+    }
+  }
+
+  std::size_t columns() const { return std::max<std::size_t>(1, packed_.size()); }
+  std::uint64_t operator()(const double* row) const {
+    if (packed_.empty()) return sort_key(*row);
+    std::uint64_t key = 0;
+    for (const auto [low, width] : packed_) key = key << width | std::int64_t(*row++ - low);
+    return key;
+  }
+
+ private:
+  struct Field {
+    double low;
+    std::uint64_t width;
+  };
+  std::vector<Field> packed_;
+};
 
 struct KeyedRow {
   std::uint64_t first_key;
   Index row;
 };
 
-Buffer<KeyedRow> sort_rows(MatrixView<double> table, Team& team) {
+Buffer<KeyedRow> sort_rows(MatrixView<double> table, const LeadingKey& leading, Team& team) {
   Buffer<KeyedRow> order(table.rows);
-  team.for_each(table.rows, [&](std::size_t i) { order[i] = {sort_key(*table.row(i)), Index(i)}; });
-  const auto key = [table](const KeyedRow& item, std::size_t column) {
-    return column == 0 ? item.first_key : sort_key(table.row(item.row)[column]);
+  team.for_each(table.rows, [&](std::size_t i) { order[i] = {leading(table.row(i)), Index(i)}; });
+  const std::size_t skipped = leading.columns() - 1;
+  const auto key = [table, skipped](const KeyedRow& item, std::size_t level) {
+    return level == 0 ? item.first_key : sort_key(table.row(item.row)[skipped + level]);
   };
-  sort_by_keys(order, table.cols, key, team);
+  sort_by_keys(order, table.cols - skipped, key, team);
   return order;
 }
 
@@ -87,14 +128,17 @@ DistinctPoints distinct_points(MatrixView<double> table, Team& team) {
   const std::size_t cols = table.cols;
   DistinctPoints points;
   points.dimensions = cols;
-  choose_units(table, points, team);
+  const std::vector<ColumnRange> ranges = column_ranges(table, team);
+  choose_units(ranges, points);
 
-  const Buffer<KeyedRow> order = sort_rows(table, team);
+  const LeadingKey leading(ranges);
+  const std::size_t rest = leading.columns();
+  const Buffer<KeyedRow> order = sort_rows(table, leading, team);
   Buffer<std::uint8_t> is_new(table.rows);
   team.for_each(table.rows, [&](std::size_t i) {
     const double* row = table.row(order[i].row);
     is_new[i] = i == 0 || order[i].first_key != order[i - 1].first_key ||
-                !std::equal(row, row + cols, table.row(order[i - 1].row));
+                !std::equal(row + rest, row + cols, table.row(order[i - 1].row) + rest);
   });
   points.point_of_row.resize(table.rows);
   number_chosen(

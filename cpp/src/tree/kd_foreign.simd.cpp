@@ -5,6 +5,9 @@
 namespace spanwood {
 namespace {
 
+// Adding kLift[true] takes a distance out of a minimum, without a branch.
+constexpr double kLift[2] = {0, kInfinity};
+
 // Finds the best edge from some open vertices of one component, if it can beat that component's
 // best so far. The others learn a higher floor, which often spares them the next round's search.
 template <class Packet>
@@ -40,7 +43,6 @@ class ForeignVisitor {
 
   bool reaches(std::size_t group, Doubles box) {
     const bool within = any(box <= Doubles(limit_));
-    constexpr double kLift[2] = {0, kInfinity};
     floors_[group] = min(floors_[group], box + kLift[within]);
     return within;
   }
@@ -48,7 +50,6 @@ class ForeignVisitor {
   void scan(std::size_t group, const KdTree::Node& leaf) {
     Doubles floor = floors_[group];
     packet_.measure(group, leaf, [&](std::size_t position, Doubles reduced) {
-      constexpr double kLift[2] = {0, kInfinity};
       reduced += kLift[search_.forest.component(position) == own_];
       floor = min(floor, reduced);
       each_lane((reduced <= Doubles(limit_)) & (reduced < Doubles(kInfinity)),

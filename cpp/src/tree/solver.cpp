@@ -53,12 +53,16 @@ bool Solver::try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties) {
   const KdTree& tree = kd_tree_.emplace(graph_.points, team_);
   const double pairs = double(tree.size()) * double(tree.size()) / 2;
   const double one_scan = scanning_work(pairs, tree.dimensions, graph_.norm);
-  if (auto lists =
-          ties == Ties::cut_short ? lattice_neighbors(tree, graph_.norm, team_) : std::nullopt) {
+  const std::optional<double> spacing = lattice_spacing(tree, graph_.norm, team_);
+  if (auto lists = spacing && ties == Ties::cut_short
+                       ? lattice_neighbors(tree, *spacing, graph_.norm, team_)
+                       : std::nullopt) {
     lists_ = std::move(*lists);
   } else {
     lists_ = NeighborLists(tree.size(), k);
-    const NearestSearch search{tree, tree, graph_.norm, ties, lists_};
+    Buffer<Index> positions(spacing ? tree.size() : 0);
+    team_.for_each(positions.size(), [&](std::size_t p) { positions[tree.ids[p]] = Index(p); });
+    const NearestSearch search{tree, tree, graph_.norm, ties, lists_, positions};
     // In more dimensions all depends on the data's shape, so a few searches decide.
     if (!is_sure && search.estimate_work(team_) > one_scan) return false;
     search.run(team_);
