@@ -37,6 +37,13 @@ def grid(n: int, d: int) -> Floats:
     return _rng().integers(max(2, round(n ** (1 / d))), size=(n, d)).astype(float)
 
 
+def ratings(n: int, d: int) -> Floats:
+    """Correlated answers on a scale from 1 to 5."""
+    rng = _rng()
+    opinions = 0.6 * rng.normal(size=(n, 2)) @ rng.normal(size=(2, d))
+    return (3.4 + opinions + 0.7 * rng.normal(size=(n, d))).round().clip(1, 5)
+
+
 def repeats(n: int, d: int) -> Floats:
     return uniform(n // 50, d)[_rng().integers(n // 50, size=n)]
 

@@ -17,6 +17,9 @@ SHAPES = {
     "mixed": lambda rng, n, d: (
         rng.integers(0, 4, (n, d)) + rng.random((n, 1)).round(1) * (np.arange(d) > 1)
     ),
+    "ratings": lambda rng, n, d: (
+        (rng.normal(3, 1, (n, 1)) + rng.normal(size=(n, d))).round().clip(1, 5)
+    ),
     "decimals": lambda rng, n, d: rng.normal(size=(n, d)).round(1),
     "blobs": lambda rng, n, d: (
         40 * rng.random((12, d))[rng.integers(12, size=n)] + rng.normal(size=(n, d))

@@ -24,4 +24,15 @@ double NearestSearch::estimate_work(Team& team) const {
   return double(work) / double(sampled) * double(queries.size()) * double(tree.dimensions);
 }
 
+std::optional<NeighborLists> own_neighbors(const KdTree& tree, Norm norm, std::size_t k, Ties ties,
+                                           bool on_grid, double budget, Team& team) {
+  NeighborLists lists(tree.size(), k);
+  Buffer<Index> positions(on_grid ? tree.size() : 0);
+  team.for_each(positions.size(), [&](std::size_t p) { positions[tree.ids[p]] = Index(p); });
+  const NearestSearch search{tree, tree, norm, ties, lists, positions};
+  if (budget < kInfinity && search.estimate_work(team) > budget) return {};
+  search.run(team);
+  return lists;
+}
+
 }  // namespace spanwood

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "neighbors/kd_tree.hpp"
 #include "neighbors/lists.hpp"
 #include "runtime/dispatch.hpp"
@@ -15,13 +17,18 @@ struct NearestSearch {
   Norm norm;
   Ties ties;
   NeighborLists& lists;
-  // By id. Given only where there is a lattice_spacing, and then ties cost nothing.
+  // By id. Given only where the points lie on a Grid, and then ties cost nothing.
   std::span<const Index> positions = {};
 
   void run(Team& team) const;
   // What run would cost, from a sample: in coordinates compared, a SIMD batch counting as one.
   double estimate_work(Team& team) const;
 };
+
+// Each point's k nearest others, unless a sample shows that they would take more work than
+// `budget`.
+std::optional<NeighborLists> own_neighbors(const KdTree& tree, Norm norm, std::size_t k, Ties ties,
+                                           bool on_grid, double budget, Team& team);
 
 // Fills the lists of some of the queries' leaves, and returns the work done.
 template <Isa>

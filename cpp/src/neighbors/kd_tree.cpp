@@ -26,9 +26,10 @@ struct Pending {
 template <class Dimensions>
 class Builder {
  public:
-  Builder(KdTree& tree, Dimensions dimensions, Team& team)
+  Builder(KdTree& tree, Dimensions dimensions, KdTree::Splits splits, Team& team)
       : tree_(tree),
         d_(dimensions),
+        in_order_(splits == KdTree::Splits::in_order),
         team_(team),
         chunk_size_(
             std::max(KdTree::kLeafSize,
@@ -109,7 +110,7 @@ class Builder {
   // a small sample, which keeps outliers from making the tree deep. False if all points are equal.
   bool choose_split(Node& node, const double* box, int copy) const {
     double widest = 0;
-    for (Index c = 0; c < d_; ++c) {
+    for (Index c = 0; c < d_ && !(in_order_ && widest > 0); ++c) {
       node.axis = box[d_ + c] - box[c] > widest ? c : node.axis;
       widest = std::max(widest, box[d_ + c] - box[c]);
     }
@@ -230,6 +231,7 @@ class Builder {
 
   KdTree& tree_;
   const Dimensions d_;
+  const bool in_order_;
   Team& team_;
   const std::size_t chunk_size_;
   Buffer<double> spare_coordinates_;
@@ -240,10 +242,11 @@ class Builder {
 
 }  // namespace
 
-KdTree::KdTree(MatrixView<double> points, Team& team, std::size_t leaf_size)
+KdTree::KdTree(MatrixView<double> points, Team& team, std::size_t leaf_size, Splits splits)
     : dimensions(points.cols), coordinates(points.rows * points.cols), ids(points.rows) {
   team.begin_phase("building the k-d tree");
-  with_dimensions<6>(dimensions, [&](auto d) { Builder(*this, d, team).build(points, leaf_size); });
+  with_dimensions<6>(dimensions,
+                     [&](auto d) { Builder(*this, d, splits, team).build(points, leaf_size); });
 }
 
 }  // namespace spanwood

@@ -27,7 +27,11 @@ struct KdTree {
     std::size_t size() const { return end - begin; }
   };
 
-  KdTree(MatrixView<double> points, Team& team, std::size_t leaf_size = kLeafSize);
+  // Columns of few values are best split `in_order`, each until it is constant.
+  enum class Splits { widest_first, in_order };
+
+  KdTree(MatrixView<double> points, Team& team, std::size_t leaf_size = kLeafSize,
+         Splits splits = Splits::widest_first);
 
   std::size_t size() const { return ids.size(); }
   MatrixView<double> view() const { return {coordinates.data(), size(), dimensions}; }

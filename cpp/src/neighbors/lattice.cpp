@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "neighbors/columns.hpp"
 #include "neighbors/norms.hpp"
 
 namespace spanwood {
@@ -9,40 +10,34 @@ namespace {
 
 constexpr std::size_t kMostCellsPerPoint = 16;
 
-double reduced_step(Norm norm, double spacing) { return norm.p == 2 ? spacing * spacing : spacing; }
-
 // The largest power of two that divides every coordinate of a sample.
-double guess_spacing(const KdTree& tree) {
-  double spacing = kInfinity;
-  for (std::size_t p = 0; p < tree.size(); p += 1 + tree.size() / 32) {
-    for (const double value : std::span(tree.point(p), tree.dimensions)) {
+double guess_step(MatrixView<double> points) {
+  double step = kInfinity;
+  for (std::size_t i = 0; i < points.rows; i += 1 + points.rows / 32) {
+    for (const double value : std::span(points.row(i), points.cols)) {
       if (value == 0) continue;
       int exponent;
       const auto digits = std::uint64_t(std::ldexp(std::abs(std::frexp(value, &exponent)), 53));
-      spacing = std::min(spacing, std::ldexp(1.0, exponent - 53 + std::countr_zero(digits)));
+      step = std::min(step, std::ldexp(1.0, exponent - 53 + std::countr_zero(digits)));
     }
+    if (step < 0x1p-52) break;
   }
-  return spacing;
+  return step;
 }
 
 }  // namespace
 
-std::optional<double> lattice_spacing(const KdTree& tree, Norm norm, Team& team) {
-  const double spacing = guess_spacing(tree), *low = tree.box(0), *high = low + tree.dimensions;
-  if (!has_own_policy(norm) || spacing == kInfinity) return {};
-  const double steps =
-      reduced_distance(norm, low, high, tree.dimensions) / reduced_step(norm, spacing);
-  if (!(steps * double(std::bit_ceil(tree.size())) < 0x1p52)) return {};
-  std::atomic<bool> on_grid{true};
-  const double per_unit = 1 / spacing;
-  team.parallel_for(tree.coordinates.size(), 4 * Team::kLightGrain,
-                    [&](auto begin, auto end, auto) {
-                      bool whole = true;
-                      for (std::size_t i = begin; i < end; ++i)
-                        whole &= is_small_integer(tree.coordinates[i] * per_unit);
-                      if (!whole) on_grid = false;
-                    });
-  return on_grid ? std::optional(spacing) : std::nullopt;
+std::optional<Grid> find_grid(MatrixView<double> points, Norm norm, Team& team) {
+  const double step = guess_step(points);
+  if (!has_own_policy(norm) || step < 0x1p-52 || step == kInfinity) return {};
+  double widest = 0;
+  for (const auto [low, high, is_whole] : column_ranges(points, team, step)) {
+    if (!is_whole) return {};
+    widest = std::max(widest, high - low);
+  }
+  const double farthest = double(points.cols) * reduced_length(norm, widest);
+  if (farthest * double(std::bit_ceil(points.rows)) >= 0x1p52) return {};
+  return Grid{step, widest};
 }
 
 std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, double spacing, Norm norm,
@@ -91,7 +86,7 @@ std::optional<NeighborLists> lattice_neighbors(const KdTree& tree, double spacin
       for (std::size_t c = 0; c < d; ++c) add(point[c] > low[c], 0 - stride[c]);
       for (std::size_t c = d; c-- > 0;) add(point[c] < high[c], stride[c]);
       std::fill(next, lists.of(p) + k, Index(p));
-      lists.floor[p] = 2 * reduced_step(norm, spacing);
+      lists.floor[p] = 2 * reduced_length(norm, spacing);
     }
   });
   return lists;

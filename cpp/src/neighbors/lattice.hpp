@@ -8,9 +8,14 @@
 
 namespace spanwood {
 
-// The step, a power of two, of a grid that holds all the points. It is coarse enough that every
-// reduced distance is exact, and leaves the last bits of a double free for a point's number.
-std::optional<double> lattice_spacing(const KdTree& tree, Norm norm, Team& team);
+// A grid that holds all the points, and whose step is a power of two. It is coarse enough that
+// every reduced distance is exact, and leaves the last bits of a double free for a point's number.
+struct Grid {
+  double step;
+  double widest;  // in steps
+};
+
+std::optional<Grid> find_grid(MatrixView<double> points, Norm norm, Team& team);
 
 // Pixels, voxels and answers on a scale fill such a grid, where nearly every distance is tied and a
 // search can rule out little. But there the nearest neighbours need no search: they are in the

@@ -70,13 +70,11 @@ inline double length_of(Norm norm, double reduced) {
   return norm.p == 2 ? std::sqrt(reduced) : reduced;
 }
 
-void check_norm(Norm norm);
-
-// Without a branch or a call, which baseline x86-64 needs for std::rint.
-inline bool is_small_integer(double value) {
-  constexpr double kRounder = 0x1.8p52;
-  return (value + kRounder - kRounder == value) & (std::abs(value) <= 0x1p50);
+inline double reduced_length(Norm norm, double length) {
+  return norm.p == 2 ? length * length : length;
 }
+
+void check_norm(Norm norm);
 
 // Between distinct points, a reduced distance below this may have lost digits to underflow.
 inline constexpr double kLeastReduced = 0x1p-1000;

@@ -1,46 +1,12 @@
 #include "spanwood/points.hpp"
 
-#include "neighbors/norms.hpp"
+#include "neighbors/columns.hpp"
+#include "neighbors/dimensions.hpp"
 #include "runtime/scan.hpp"
 #include "runtime/sort.hpp"
 
 namespace spanwood {
 namespace {
-
-constexpr const char* kNotFinite = "Input contains NaN or infinity";
-
-// Rows to a task, where each is `cols` numbers of light work.
-std::size_t row_grain(std::size_t cols) { return 1 + 4 * Team::kLightGrain / cols; }
-
-struct ColumnRange {
-  double low = kInfinity, high = -kInfinity;
-  bool is_whole = true;
-};
-
-std::vector<ColumnRange> column_ranges(MatrixView<double> table, Team& team) {
-  std::vector<ColumnRange> ranges(table.cols);
-  std::mutex mutex;
-  team.parallel_for(table.rows, row_grain(table.cols),
-                    [&](std::size_t begin, std::size_t end, auto) {
-                      for (std::size_t c = 0; c < table.cols; ++c) {
-                        ColumnRange own;
-                        bool finite = true;
-                        for (std::size_t i = begin; i < end; ++i) {
-                          const double value = table.row(i)[c];
-                          finite &= std::isfinite(value);
-                          own.is_whole &= is_small_integer(value);
-                          own.low = std::min(own.low, value);
-                          own.high = std::max(own.high, value);
-                        }
-                        require(finite, kNotFinite);
-                        std::lock_guard lock(mutex);
-                        ColumnRange& all = ranges[c];
-                        all = {std::min(all.low, own.low), std::max(all.high, own.high),
-                               all.is_whole && own.is_whole};
-                      }
-                    });
-  return ranges;
-}
 
 void choose_units(std::span<const ColumnRange> ranges, DistinctPoints& points) {
   double widest = 0;

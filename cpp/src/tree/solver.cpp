@@ -2,6 +2,7 @@
 
 #include "neighbors/kd_nearest.hpp"
 #include "neighbors/lattice.hpp"
+#include "neighbors/shells.hpp"
 #include "runtime/sort.hpp"
 #include "tree/fragments.hpp"
 #include "tree/kd_foreign.hpp"
@@ -50,26 +51,27 @@ bool Solver::try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties) {
   const bool is_sure =
       algorithm == Algorithm::kd_tree || graph_.points.cols <= KdTree::kFewDimensions;
   if (algorithm == Algorithm::brute || (!is_sure && graph_.size() < kFewPoints)) return false;
-  const KdTree& tree = kd_tree_.emplace(graph_.points, team_);
+  const std::optional<Grid> grid = find_grid(graph_.points, graph_.norm, team_);
+  const bool by_shells = grid && suits_shells(*grid, graph_.points.cols);
+  const KdTree& tree =
+      kd_tree_.emplace(graph_.points, team_, KdTree::kLeafSize,
+                       by_shells ? KdTree::Splits::in_order : KdTree::Splits::widest_first);
   const double pairs = double(tree.size()) * double(tree.size()) / 2;
-  const double one_scan = scanning_work(pairs, tree.dimensions, graph_.norm);
-  const std::optional<double> spacing = lattice_spacing(tree, graph_.norm, team_);
-  if (auto lists = spacing && ties == Ties::cut_short
-                       ? lattice_neighbors(tree, *spacing, graph_.norm, team_)
-                       : std::nullopt) {
-    lists_ = std::move(*lists);
-  } else {
-    lists_ = NeighborLists(tree.size(), k);
-    Buffer<Index> positions(spacing ? tree.size() : 0);
-    team_.for_each(positions.size(), [&](std::size_t p) { positions[tree.ids[p]] = Index(p); });
-    const NearestSearch search{tree, tree, graph_.norm, ties, lists_, positions};
-    // In more dimensions all depends on the data's shape, so a few searches decide.
-    if (!is_sure && search.estimate_work(team_) > one_scan) return false;
-    search.run(team_);
+  const double one_scan = is_sure ? kInfinity : scanning_work(pairs, tree.dimensions, graph_.norm);
+
+  std::optional<NeighborLists> lists;
+  if (grid && ties == Ties::cut_short)
+    lists = lattice_neighbors(tree, grid->step, graph_.norm, team_);
+  if (!lists) {
+    lists = by_shells
+                ? shell_neighbors(tree, grid->step, graph_.norm, k, ties, one_scan, team_)
+                : own_neighbors(tree, graph_.norm, k, ties, grid.has_value(), one_scan, team_);
   }
+  if (!lists) return false;
+  lists_ = std::move(*lists);
   graph_.points = tree.view();
   graph_.ids = tree.ids;
-  if (!is_sure) search_budget_ = one_scan / 4;
+  search_budget_ = one_scan / 4;
   return true;
 }
 

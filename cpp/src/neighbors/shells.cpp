@@ -1,0 +1,60 @@
+#include "neighbors/shells.hpp"
+
+#include "neighbors/norms.hpp"
+
+namespace spanwood {
+namespace {
+
+constexpr std::size_t kEnoughNeighbors = 4;
+constexpr std::size_t kRoomForShells = 16;
+
+std::vector<Index> find_cells(const KdTree& tree) {
+  std::vector<Index> cells;
+  for (Index node : tree.leaves) {
+    while (node != 0 && tree.nodes[tree.nodes[node].parent].size() <= ShellSearch::kCellSize) {
+      node = tree.nodes[node].parent;
+    }
+    if (cells.empty() || cells.back() != node) cells.push_back(node);
+  }
+  return cells;
+}
+
+}  // namespace
+
+std::optional<NeighborLists> shell_neighbors(const KdTree& tree, double spacing, Norm norm,
+                                             std::size_t k, Ties ties, double budget, Team& team) {
+  const std::size_t n = tree.size(), d = tree.dimensions;
+  const double *low = tree.box(0), unit = reduced_length(norm, spacing);
+  team.begin_phase("finding neighbours");
+  NeighborLists lists(n, ties == Ties::settle ? k : kRoomForShells);
+  const std::size_t rank = ties == Ties::settle ? k : std::min(k, kEnoughNeighbors);
+  // An odd number of cache lines keeps the columns from competing for one set of the cache.
+  const std::size_t stride = 32 * ((n + ShellSearch::kCellSize + 31) / 32 | 1);
+  ShellSearch search{tree, norm, unit, rank, stride, Buffer<ShellSearch::Steps>(d * stride, 0),
+                     lists};
+  team.parallel_for(n, 2048, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t c = 0; c < d; ++c) {
+      for (std::size_t p = begin; p < end; ++p) {
+        search.columns[c * stride + p] =
+            ShellSearch::Steps((tree.point(p)[c] - low[c]) * (1 / spacing));
+      }
+    }
+  });
+  const std::vector<Index> cells = find_cells(tree);
+  const auto search_cells = [&](std::size_t begin, std::size_t end) {
+    return dispatch([&](auto isa) {
+      return search_shells<isa>(search, std::span(cells).subspan(begin, end - begin), team);
+    });
+  };
+  const std::size_t samples = std::clamp<std::size_t>(cells.size() / 64, 1, 32);
+  std::atomic<std::size_t> work{0};
+  team.parallel_for(samples, 1, [&](std::size_t s, std::size_t, std::size_t) {
+    const std::size_t cell = cells.size() * (2 * s + 1) / (2 * samples);
+    work += search_cells(cell, cell + 1);
+  });
+  if (double(work) * double(cells.size()) / double(samples) > budget) return {};
+  team.parallel_for(cells.size(), 8, [&](auto begin, auto end, auto) { search_cells(begin, end); });
+  return lists;
+}
+
+}  // namespace spanwood
