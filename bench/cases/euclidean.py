@@ -53,6 +53,8 @@ def cases(data: Path | None) -> Iterator[Case]:
                 yield case(f"{shape.__name__} {n:,} x {d}", partial(shape, n, d), target_for(d))
     for n, d in OTHER_SIZES:
         yield case(f"float32 {n:,} x {d}", partial(single_precision, n, d), target_for(d))
+    for n, d, k in (3_000, 10, 20), (20_000, 10, 500), (100_000, 8, 1000):
+        yield case(f"{k:,} blobs {n:,} x {d}", partial(inputs.blobs, n, d, k), target_for(d))
     for d in 10, 16:
         yield case(f"ratings 20,000 x {d}", partial(inputs.ratings, 20_000, d), target_for(d))
     if data:

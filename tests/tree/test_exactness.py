@@ -108,6 +108,17 @@ def test_dense_grids(sides, share, metric):
     assert_exact(X, metric)
 
 
+@pytest.mark.parametrize("rounded", [False, True])
+@pytest.mark.parametrize(("d", "side"), [(5, 60), (5, 200), (12, 25), (12, 100), (40, 30)])
+def test_many_separate_clusters(d, side, rounded):
+    rng = np.random.default_rng([d, side])
+    cluster = np.repeat(np.arange(40), rng.integers(1, 40, 40))
+    widths = rng.uniform(0.3, 2, (40, d))[cluster]
+    X = side * rng.random((40, d))[cluster] + widths * rng.normal(size=widths.shape)
+    for min_samples in 1, 4:
+        assert_exact(X.round() if rounded else X + 1e6, "euclidean", min_samples)
+
+
 @pytest.mark.parametrize(
     ("n", "d"), [(60_000, 2), (30_000, 3), (9_000, 6), (6_000, 12), (3_000, 70)]
 )

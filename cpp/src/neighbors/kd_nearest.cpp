@@ -14,7 +14,7 @@ void NearestSearch::run(Team& team) const {
 
 double NearestSearch::estimate_work(Team& team) const {
   const std::span<const Index> leaves = queries.leaves;
-  const std::size_t samples = std::clamp<std::size_t>(leaves.size() / 256, 1, 32);
+  const std::size_t samples = std::clamp<std::size_t>(leaves.size() / 256, 2, 32);
   std::atomic<std::size_t> work{0}, sampled{0};
   team.parallel_for(samples, 1, [&](std::size_t s, std::size_t, std::size_t) {
     const auto leaf = leaves.subspan(leaves.size() * (2 * s + 1) / (2 * samples), 1);

@@ -12,7 +12,7 @@ namespace spanwood {
 // Several columns of a few values each, such as a questionnaire's, fill a grid only thinly. A
 // point's neighbours lie on a few *shells* of equal distance, which fit in 16-bit arithmetic.
 inline bool suits_shells(const Grid& grid, std::size_t dimensions) {
-  return grid.widest <= 8 && dimensions > 6 && dimensions <= 64;
+  return grid.widest <= 12 && dimensions > 6 && dimensions <= 64;
 }
 
 // Gives lists by position, unless a sample shows that they would take more work than `budget`.

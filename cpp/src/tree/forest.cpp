@@ -113,7 +113,7 @@ Index* Forest::list_open(Index begin, Index end, Index* open) const {
   for (Index vertex = begin; vertex < end; ++vertex) {
     const double limit = weight[shared(best[component[vertex]]).load(std::memory_order_acquire)];
     *open = vertex;
-    open += (target[vertex] == kNoIndex) & (weight[vertex] <= limit);
+    open += (target[vertex] == kNoIndex) & (weight[vertex] <= limit) & (weight[vertex] < kInfinity);
   }
   return open;
 }
@@ -125,6 +125,13 @@ void Forest::hold_back_open_components() {
       if (limit(component_[vertex]) < kInfinity) hold_back(component_[vertex]);
     }
   });
+}
+
+void Forest::exhaust_lists() {
+  do {
+    propose_from_lists();
+    hold_back_open_components();
+  } while (merge());
 }
 
 // Halves the path as it goes. Threads may race, but only ever store an ancestor.

@@ -45,12 +45,17 @@ class Forest {
     weight_[vertex] = std::max(weight_[vertex], floor);
   }
 
+  // For a dormant vertex none of whose edges out of its component is in the spanning tree.
+  void rule_out(Index vertex) { weight_[vertex] = kInfinity; }
+  bool is_ruled_out(Index vertex) const { return weight_[vertex] == kInfinity; }
+
   void hold_back(Index component) {
     shared(best_[component]).store(nobody_, std::memory_order_relaxed);
   }
-  void hold_back_open_components();
   // Joins each component that is not held back to the end of its best edge; false if none was.
   bool merge();
+  // Runs rounds for as long as they need no search, and ends with fresh proposals.
+  void exhaust_lists();
 
   Buffer<Edge> take_edges() { return std::move(edges_); }
 
@@ -73,6 +78,7 @@ class Forest {
       if (best.compare_exchange_weak(rival, vertex, std::memory_order_acq_rel)) return;
     }
   }
+  void hold_back_open_components();
   void propose_nearest(Index begin, Index end);
   void renew_proposals(Index begin, Index end);
   void weigh(std::span<const Index> vertices);

@@ -4,14 +4,17 @@
 #include "neighbors/lattice.hpp"
 #include "neighbors/shells.hpp"
 #include "runtime/sort.hpp"
+#include "tree/facing.hpp"
 #include "tree/fragments.hpp"
 #include "tree/kd_foreign.hpp"
 
 namespace spanwood {
 namespace {
 
-// Below this, building a k-d tree only to try it costs too large a share.
-constexpr std::size_t kFewPoints = 1500;
+// With fewer points, building a k-d tree only to try it costs too large a share.
+std::size_t enough_to_try(std::size_t dimensions) {
+  return std::min<std::size_t>(200 + 16 * dimensions, 1500);
+}
 
 }  // namespace
 
@@ -50,14 +53,19 @@ Solver::Solver(const PairWeights& weights, std::size_t k, Team& team)
 bool Solver::try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties) {
   const bool is_sure =
       algorithm == Algorithm::kd_tree || graph_.points.cols <= KdTree::kFewDimensions;
-  if (algorithm == Algorithm::brute || (!is_sure && graph_.size() < kFewPoints)) return false;
+  if (algorithm == Algorithm::brute ||
+      (!is_sure && graph_.size() < enough_to_try(graph_.points.cols)))
+    return false;
   const std::optional<Grid> grid = find_grid(graph_.points, graph_.norm, team_);
   const bool by_shells = grid && suits_shells(*grid, graph_.points.cols);
   const KdTree& tree =
       kd_tree_.emplace(graph_.points, team_, KdTree::kLeafSize,
                        by_shells ? KdTree::Splits::in_order : KdTree::Splits::widest_first);
   const double pairs = double(tree.size()) * double(tree.size()) / 2;
-  const double one_scan = is_sure ? kInfinity : scanning_work(pairs, tree.dimensions, graph_.norm);
+  // A scan also takes longer to fill each list, as it meets the neighbours in no useful order.
+  const double filling = 100 * double(tree.size() * k);
+  const double one_scan =
+      is_sure ? kInfinity : scanning_work(pairs, tree.dimensions, graph_.norm) + filling;
 
   std::optional<NeighborLists> lists;
   if (grid && ties == Ties::cut_short)
@@ -71,7 +79,7 @@ bool Solver::try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties) {
   lists_ = std::move(*lists);
   graph_.points = tree.view();
   graph_.ids = tree.ids;
-  search_budget_ = one_scan / 4;
+  may_scan_ = !is_sure;
   return true;
 }
 
@@ -140,21 +148,34 @@ void Solver::reorder_lists(Index begin, Index end) {
   });
 }
 
+// Each way to join the components is tried for about as long as the next would take.
+Buffer<Edge> Solver::grow_forest() {
+  Forest forest(graph_, std::move(lists_), team_);
+  const std::size_t d = graph_.points.cols;
+  const auto is_joined_by_kd_tree = [&](double budget) {
+    if (kd_tree_) grow_by_kd_tree(*kd_tree_, graph_, forest, budget, team_);
+    return forest.components() == 1;
+  };
+  if (kd_tree_ && d <= KdTree::kFewDimensions) {
+    is_joined_by_kd_tree(kInfinity);
+    return forest.take_edges();
+  }
+  forest.exhaust_lists();
+  if (is_joined_by_kd_tree(double(8 * graph_.size() * d))) return forest.take_edges();
+
+  const auto facing = double(keep_facing_points(graph_, forest, team_));
+  const double scan = may_scan_ ? scanning_work(facing * facing / 2, d, graph_.norm) : kInfinity;
+  if (is_joined_by_kd_tree(scan)) return forest.take_edges();
+
+  if (!scanner_) scanner_ = make_scanner(graph_.points, graph_.norm, team_);
+  return complete_by_scanning(*scanner_, graph_, forest, team_);
+}
+
 Buffer<Edge> Solver::take_tree() {
   if (graph_.size() == 1) return {};
   team_.begin_phase("growing the tree");
   team_.set_progress(0);
-  Buffer<Edge> edges;
-  {
-    Forest forest(graph_, std::move(lists_), team_);
-    if (kd_tree_) grow_by_kd_tree(*kd_tree_, graph_, forest, search_budget_, team_);
-    if (forest.components() == 1) {
-      edges = forest.take_edges();
-    } else {
-      if (!scanner_) scanner_ = make_scanner(graph_.points, graph_.norm, team_);
-      edges = complete_by_scanning(*scanner_, graph_, forest, team_);
-    }
-  }
+  Buffer<Edge> edges = grow_forest();
   put_in_merge_order(edges, graph_.norm, team_);
   return edges;
 }

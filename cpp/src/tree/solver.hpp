@@ -34,6 +34,7 @@ class Solver {
   double length(double distance) const { return length_of(graph_.norm, distance); }
   bool try_kd_tree(Algorithm algorithm, std::size_t k, Ties ties);
 
+  Buffer<Edge> grow_forest();
   void reorder_lists(Index begin, Index end);
   template <class Body>
   void each_vertex(Body body) const;
@@ -43,7 +44,7 @@ class Solver {
   std::optional<KdTree> kd_tree_;
   std::unique_ptr<PairScanner> scanner_;
   NeighborLists lists_{0, 0};
-  double search_budget_ = kInfinity;
+  bool may_scan_ = true;
 };
 
 // Sorts edges by their reduced distances, and then turns those into lengths.
