@@ -65,36 +65,34 @@ py::array contact_degrees(const Array<double>& table, const Array<Index>& class_
   return to_array(std::move(matrix), {classes, classes});
 }
 
-// The fields of AcmstModel, with the points as a table.
-using Model = std::tuple<Array<double>, Array<double>, Array<Index>, Array<Index>, std::size_t,
-                         std::size_t, double>;
-
-template <class Work>
-auto with_model(const Model& given, const Context& context, Work work) {
-  const MatrixView<double> table = as_matrix(std::get<0>(given));
-  const auto& [_, log_density, rows, labels, clusters, neighbors, scale] = given;
-  AcmstModel model{{},   as_span(log_density), as_span(rows), as_span(labels), clusters, neighbors,
+AcmstClassifier prepare(const Array<double>& points, const Array<double>& log_density,
+                        const Array<Index>& rows, const Array<Index>& labels, std::size_t clusters,
+                        std::size_t neighbors, double scale, const Context& context) {
+  const auto copy = [](auto values) { return std::vector(values.begin(), values.end()); };
+  const MatrixView<double> table = as_matrix(points);
+  AcmstModel model{copy(as_span(log_density)),
+                   copy(as_span(rows)),
+                   copy(as_span(labels)),
+                   clusters,
+                   neighbors,
                    scale};
   return compute(context, [&](Team& team) {
-    model.points = distinct_points(table, team);
-    return work(model, team);
+    return AcmstClassifier(distinct_points(table, team), std::move(model), team);
   });
 }
 
-py::array predict(const Model& given, const Array<double>& table, std::optional<double> least,
-                  const Context& context) {
+py::array predict(const AcmstClassifier& classifier, const Array<double>& table,
+                  std::optional<double> least, const Context& context) {
   const MatrixView<double> rows = as_matrix(table);
-  return to_array(with_model(given, context, [&](const AcmstModel& model, Team& team) {
-    return acmst_predict(model, rows, least, team);
-  }));
+  return to_array(
+      compute(context, [&](Team& team) { return classifier.predict(rows, least, team); }));
 }
 
-py::array shares(const Model& given, const Array<double>& table, const Context& context) {
+py::array shares(const AcmstClassifier& classifier, const Array<double>& table,
+                 const Context& context) {
   const MatrixView<double> rows = as_matrix(table);
-  const auto work = [&](const AcmstModel& model, Team& team) {
-    return acmst_shares(model, rows, team);
-  };
-  return to_array(with_model(given, context, work), {rows.rows, std::get<4>(given)});
+  return to_array(compute(context, [&](Team& team) { return classifier.shares(rows, team); }),
+                  {rows.rows, classifier.clusters()});
 }
 
 const Topic topic([](py::module_& module) {
@@ -104,8 +102,10 @@ const Topic topic([](py::module_& module) {
   module.def("layout", &layout);
   module.def("densities", &densities);
   module.def("acmst", &acmst);
-  module.def("acmst_predict", &predict);
-  module.def("acmst_shares", &shares);
+  py::class_<AcmstClassifier>(module, "AcmstClassifier")
+      .def(py::init(&prepare))
+      .def("predict", &predict)
+      .def("shares", &shares);
   module.def("log_contact_degrees", &contact_degrees);
 });
 

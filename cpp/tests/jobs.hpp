@@ -24,8 +24,8 @@ inline Numbers linkage(const Table& table, Team& team) {
 }
 
 inline Numbers nearest(const Table& table, Team& team) {
-  return numbers(
-      nearest_neighbors(distinct_points(table.view(), team), table.view(), 3, team).index);
+  const NeighborIndex index(distinct_points(table.view(), team), team);
+  return numbers(index.nearest(table.view(), 3, team).index);
 }
 
 inline Numbers contact_labels(const Table& table, Team& team) {

@@ -52,7 +52,8 @@ int main() {
   two_groups_are_found(cubes(600, 2, 2), three);
   relations_agree_with_their_pairs(cubes(300, 7, 2), three);
   the_balanced_degree_follows_its_formula(cubes(300, 7, 2), three);
-  for (const Table& table : {cubes(3000, 2, 3), cubes(3000, 3, 3, 0.125), cubes(900, 30, 3)}) {
+  for (const Table& table :
+       {cubes(3000, 2, 3), cubes(3000, 3, 3, 0.125), cubes(900, 30, 3), cubes(2000, 9, 1, 0.25)}) {
     for (const auto job : kJobs) CHECK(job(table, one) == job(table, three));
   }
   // Long enough for the light loops and the sort to be shared out as well.

@@ -27,17 +27,31 @@ def merge_scatter(rows: Floats, ends: object, context: object, /) -> Floats: ...
 
 # acmst.cpp
 _Sample = tuple[Indices, Indices, int, Floats, Floats]
-_AcmstModel = tuple[Floats, Floats, Indices, Indices, int, int, float]
 
 def layout(X: Floats, context: Context, /) -> tuple[Indices, Floats | None, float, float]: ...
 def densities(X: Floats, m: int, context: Context, /) -> _Sample: ...
 def acmst(
     X: Floats, m: int, context: Context, /
 ) -> tuple[_Sample, _Tree, NDArray[void], NDArray[void]]: ...
-def acmst_predict(
-    model: _AcmstModel, X: Floats, least_log_support: float | None, context: Context, /
-) -> Indices: ...
-def acmst_shares(model: _AcmstModel, X: Floats, context: Context, /) -> Floats: ...
+
+class AcmstClassifier:
+    def __init__(
+        self,
+        points: Floats,
+        log_density: Floats,
+        rows: Indices,
+        labels: Indices,
+        clusters: int,
+        neighbors: int,
+        scale: float,
+        context: Context,
+        /,
+    ) -> None: ...
+    def predict(
+        self, X: Floats, least_log_support: float | None, context: Context, /
+    ) -> Indices: ...
+    def shares(self, X: Floats, context: Context, /) -> Floats: ...
+
 def log_contact_degrees(
     X: Floats, class_of_row: Indices, classes: int, m: int, context: Context, /
 ) -> Floats: ...

@@ -189,7 +189,8 @@ def test_the_core_checks_its_arguments(labels, classes, m):
     [(0, [[0], [0], [1]]), (1, [0, np.nan, 0]), (2, [1]), (3, [0, 0, 0]), (4, 0), (5, 0), (6, 0)],
 )
 def test_the_core_checks_a_model(field, bad):
-    model = list(sw.ACMST(2).fit([[0], [1], [5]])._model)
+    model = [[[0], [1], [5]], [0, 0, -1], [1, 1, 1], [0, 0, 1], 2, 1, 1.0]
+    assert _core.AcmstClassifier(*model, context(1)).predict([[5]], None, context(1)) == [1]
     model[field] = bad
     with pytest.raises(ValueError, match=r"expected|must|range|no points"):
-        _core.acmst_shares(tuple(model), np.array([[0.5]]), context(1))
+        _core.AcmstClassifier(*model, context(1)).shares([[0.5]], context(1))

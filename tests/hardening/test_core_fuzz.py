@@ -139,3 +139,19 @@ def test_a_neighbor_index_answers_or_refuses():
 
     tables = table(9), table(300), table(70, 20)
     replay(query, [(X, X + 1, 3, p, TWO_THREADS) for X in tables for p in (1.0, 2.0, 3.0)])
+
+
+def test_an_acmst_classifier_answers_or_refuses():
+    def query(model, queries, least, run):
+        classifier = _core.AcmstClassifier(*model, run)
+        with suppress(ValueError):
+            classifier.shares(queries, run)
+        classifier.predict(queries, least, run)
+
+    def model(X):
+        labels = np.arange(len(X), dtype=np.uint32) % 3
+        return X, np.sin(X[:, 0]), labels + 1, labels, 3, 5, 0.1
+
+    replay(
+        query, [(model(X), X + 1, -9.0, TWO_THREADS) for X in (table(9), table(300), table(70, 20))]
+    )

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -44,24 +45,36 @@ Buffer<double> log_contact_degrees(const DistinctPoints& points, const Densities
                                    std::span<const Index> class_of_row, std::size_t classes,
                                    Team& team);
 
-// Labelled points. A new row's support for a cluster is exp(-distance / scale) times the mean
-// similarity between its density and those of the cluster's points.
+// What is known of labelled points. A new row's support for a cluster is exp(-distance / scale)
+// times the mean similarity between its density and those of the cluster's points.
 struct AcmstModel {
-  DistinctPoints points;
-  std::span<const double> log_density;
-  std::span<const Index> rows;    // of each point
-  std::span<const Index> labels;  // a point whose label is not below `clusters` is in none
+  std::vector<double> log_density;
+  std::vector<Index> rows;    // of each point
+  std::vector<Index> labels;  // a point whose label is not below `clusters` is in none
   std::size_t clusters;
   std::size_t neighbors;
   double scale;  // in the points' units
 };
 
-// The best supported cluster of each row, or kNoIndex where ln(support) is at most the least given.
-// A row equal to a point gets that point's label.
-Buffer<Index> acmst_predict(const AcmstModel& model, MatrixView<double> rows,
-                            std::optional<double> least_log_support, Team& team);
+namespace acmst {
+struct Training;
+}
 
-// Each row's supports, normalised to sum to 1.
-Buffer<double> acmst_shares(const AcmstModel& model, MatrixView<double> rows, Team& team);
+// A model made ready for many calls. Threads may share one.
+class AcmstClassifier {
+ public:
+  AcmstClassifier(DistinctPoints points, AcmstModel model, Team& team);
+
+  std::size_t clusters() const;
+  // The best supported cluster of each row, or kNoIndex where ln(support) is at most the least
+  // given. A row equal to a point gets that point's label.
+  Buffer<Index> predict(MatrixView<double> rows, std::optional<double> least_log_support,
+                        Team& team) const;
+  // Each row's supports, normalised to sum to 1.
+  Buffer<double> shares(MatrixView<double> rows, Team& team) const;
+
+ private:
+  std::shared_ptr<const acmst::Training> training_;
+};
 
 }  // namespace spanwood

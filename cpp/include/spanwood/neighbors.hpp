@@ -19,19 +19,16 @@ struct Neighbors {
   const double* distances_of(std::size_t i) const { return distance.data() + i * k; }
 };
 
-// The min(k, points) nearest points of each query. Queries are in the table's units, and
-// distances in the points'.
-Neighbors nearest_neighbors(const DistinctPoints& points, MatrixView<double> queries, std::size_t k,
-                            Team& team, Norm norm = {});
-
 struct KdTree;
 
-// Points made ready for many calls of nearest_neighbors. Threads may share one.
+// Points made ready for many queries. Threads may share one.
 class NeighborIndex {
  public:
   NeighborIndex(DistinctPoints points, Team& team);
 
   const DistinctPoints& points() const { return points_; }
+  // The min(k, points) nearest points of each query. Queries are in the table's units, and
+  // distances in the points'.
   Neighbors nearest(MatrixView<double> queries, std::size_t k, Team& team, Norm norm = {}) const;
 
  private:

@@ -65,13 +65,19 @@ Neighbors by_tree(const NearestSearch& search, Team& team) {
   return nearest;
 }
 
-Neighbors find_nearest(const DistinctPoints& points, const KdTree& tree, MatrixView<double> table,
-                       std::size_t k, Norm norm, Team& team) {
+}  // namespace
+
+NeighborIndex::NeighborIndex(DistinctPoints points, Team& team)
+    : points_(std::move(points)), tree_(std::make_shared<KdTree>(points_.view(), team)) {}
+
+Neighbors NeighborIndex::nearest(MatrixView<double> table, std::size_t k, Team& team,
+                                 Norm norm) const {
+  const KdTree& tree = *tree_;
   check_norm(norm);
   require(k > 0, "the number of neighbours must be positive");
   require(table.rows <= kMaxRows, "the queries are more than 2,000,000,000 rows");
-  k = std::min(k, points.size());
-  const Buffer<double> scaled = points.to_point_units(table, team);
+  k = std::min(k, points_.size());
+  const Buffer<double> scaled = points_.to_point_units(table, team);
   const MatrixView<double> queries{scaled.data(), table.rows, table.cols};
   if (queries.rows == 0) return {k, {}, {}};
 
@@ -85,24 +91,9 @@ Neighbors find_nearest(const DistinctPoints& points, const KdTree& tree, MatrixV
   if (queries.cols > KdTree::kFewDimensions && queries.rows > KdTree::kLeafSize &&
       search.estimate_work(team) > scanning_work(pairs, queries.cols, norm) &&
       can_scan(queries, tree)) {
-    return by_scanning(points.view(), queries, k, norm, team);
+    return by_scanning(points_.view(), queries, k, norm, team);
   }
   return by_tree(search, team);
-}
-
-}  // namespace
-
-NeighborIndex::NeighborIndex(DistinctPoints points, Team& team)
-    : points_(std::move(points)), tree_(std::make_shared<KdTree>(points_.view(), team)) {}
-
-Neighbors NeighborIndex::nearest(MatrixView<double> queries, std::size_t k, Team& team,
-                                 Norm norm) const {
-  return find_nearest(points_, *tree_, queries, k, norm, team);
-}
-
-Neighbors nearest_neighbors(const DistinctPoints& points, MatrixView<double> queries, std::size_t k,
-                            Team& team, Norm norm) {
-  return find_nearest(points, KdTree(points.view(), team), queries, k, norm, team);
 }
 
 }  // namespace spanwood

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from spanwood import _core
 from spanwood._labels import number_by_appearance
 from spanwood._names import frame
+from spanwood._prepared import Prepared
 from spanwood._runtime import context
 from spanwood._types import Floats, Integers
 from spanwood._validation import (
@@ -148,14 +149,14 @@ class ACMST(Clusterer):
         if self._rejects:
             support = _check_fraction("min_support", self.min_support)
             least = math.log(support) if support else -math.inf
-        labels = _core.acmst_predict(self._model, queries, least, context(self.n_jobs))
+        labels = self._classifier().predict(queries, least, context(self.n_jobs))
         return labels.view(np.int32).astype(np.intp)
 
     def predict_proba(self, X: Any) -> Floats:
         """The support of each row for each cluster, normalised to sum to 1."""
         queries = self._queries(X)
         require_memory(8 * len(queries) * self.n_clusters_, "predict_proba", "pass fewer rows")
-        return _core.acmst_shares(self._model, queries, context(self.n_jobs))
+        return self._classifier().shares(queries, context(self.n_jobs))
 
     @property
     def density_(self) -> Floats:
@@ -217,16 +218,24 @@ class ACMST(Clusterer):
         self.rejected_ = small[sample.point_of_row]
         self.min_cluster_size_, self.n_merges_ = state.least_rows, state.step
         self._rejects = bool(self.reject)
-        self._model = (
-            self._points,
-            sample.log_density,
-            sample.counts().astype(np.uint32),
-            self.labels_[sample.first_row].astype(np.uint32),
-            self.n_clusters_,
-            self._n_neighbors,
-            float(np.median(sample.radius)),
-        )
+        self._label_of_point = self.labels_[sample.first_row]
+        self._prepared: Prepared[_core.AcmstClassifier] = Prepared()
         return self
+
+    def _classifier(self) -> _core.AcmstClassifier:
+        sample = self._history.sample
+        return self._prepared.get(
+            lambda: _core.AcmstClassifier(
+                self._points,
+                sample.log_density,
+                sample.counts().astype(np.uint32),
+                self._label_of_point.astype(np.uint32),
+                self.n_clusters_,
+                self._n_neighbors,
+                float(np.median(sample.radius)),
+                context(self.n_jobs),
+            )
+        )
 
     def _queries(self, X: Any) -> Floats:
         table = self._predict_input(X)

@@ -7,6 +7,7 @@ import numpy as np
 
 from spanwood import _core
 from spanwood._blocks import map_blocks
+from spanwood._prepared import Prepared
 from spanwood._runtime import context
 from spanwood._serial import interruptibly, serial_libraries
 from spanwood._types import Floats
@@ -24,7 +25,7 @@ class ProjectedSpace(PointSpace):
     def __init__(self, space: PointSpace, centre: Floats, axes: Floats, n_jobs: int | None) -> None:
         vars(self).update(vars(space))
         self._centre, self._axes, self._n_jobs = centre, axes, n_jobs
-        self.points = self._project(space.points)
+        self.points, self._index = self._project(space.points), Prepared()
 
     def _place(self, rows: Floats, X: Any) -> Floats:
         return self._project(super()._place(rows, X))

@@ -6,12 +6,14 @@ import numpy as np
 
 from spanwood import _core
 from spanwood._measure import Measure
+from spanwood._prepared import Prepared
 from spanwood._runtime import context
+from spanwood._serial import interruptibly
 from spanwood._types import Floats, Integers
 from spanwood._validation import row_names
 from spanwood.thresholds._evidence import Block, Evidence, sorted_rows
 from spanwood.tree import SpanningTree
-from spanwood.tree._points import RowFinder
+from spanwood.tree._points import nearest_rows
 
 
 class RelatedRows(Evidence):
@@ -29,7 +31,8 @@ class RelatedRows(Evidence):
         self.point_of_row, self.first_row = _core.distinct_rows(points, context(n_jobs))
         self.points = points.take(self.first_row, 0)
         self.coordinates = coordinates.take(self.first_row, 0)
-        self._find_rows = RowFinder()
+        self._index: Prepared[_core.NeighborIndex] = Prepared()
+        self._line: Prepared[tuple[Floats, Integers]] = Prepared()
         p = 2.0 if measure.search == "line" else measure.search
         parts = _core.relation_tree(
             measure.relation,
@@ -75,11 +78,14 @@ class RelatedRows(Evidence):
             unclamped = relation._replace(clamped=False)  # a new row's dot product may pass 1
             return unclamped.strongest(queries, self.coordinates, 1, n_jobs)[0][:, 0]
         if search != "line":
-            return self._find_rows(self.coordinates, queries, 1, n_jobs, search)[0][:, 0]
-        line, points = np.unique(self.coordinates, return_index=True)
+            return nearest_rows(self.coordinates, queries, 1, n_jobs, search, self._index)[0][:, 0]
+        line, points = self._line.get(
+            lambda: interruptibly(lambda: np.unique(self.coordinates, return_index=True))
+        )
         above = np.searchsorted(line, queries[:, 0]).clip(max=len(line) - 1)
         below = (above - 1).clip(min=0)
-        both, own = np.vstack([line[:, None], queries]), len(line) + np.arange(len(queries))
-        pairs = np.column_stack([own, below, own, above])
-        values = _core.relation_of_pairs(relation, both, pairs, context(n_jobs))
+        own = queries[:, 0]
+        rows = np.column_stack([own, line[below], own, line[above]]).reshape(-1, 1)
+        pairs = np.arange(len(rows), dtype=np.uint32)
+        values = _core.relation_of_pairs(relation, rows, pairs, context(n_jobs))
         return points[np.where(values[1::2] > values[::2], above, below)]

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from spanwood._blocks import map_blocks
 from spanwood._relation import Relation
 from spanwood._runtime import thread_count
+from spanwood._serial import interruptibly
 from spanwood._types import Floats, Integers
 from spanwood._validation import as_points, check_integer
 from spanwood.metrics._labels import Labels, as_groups
@@ -127,5 +128,6 @@ def _sample(points: Floats, size: int) -> Integers:
         return np.arange(len(points))
     # Any order that depends only on the values makes the sample independent of the rows' order.
     rng = np.random.default_rng(0)
-    order = np.argsort(points @ rng.normal(size=points.shape[1]), kind="stable")
+    keys = points @ rng.normal(size=points.shape[1])
+    order = interruptibly(lambda: np.argsort(keys, kind="stable"))
     return order[rng.choice(len(points), size, replace=False)]

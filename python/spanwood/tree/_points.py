@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from spanwood import _core
+from spanwood._prepared import Prepared
 from spanwood._runtime import context
 from spanwood._types import Floats, Indices, Integers
 from spanwood._validation import as_points, require_memory, row_names, warn_if_distance_matrix
@@ -15,31 +16,21 @@ from spanwood.tree._embedding import EMBEDDINGS
 from spanwood.tree._tree import SpanningTree
 
 
-class RowFinder:
-    """Finds queries' nearest rows in a table, and keeps its index for as long as it gets the same.
-
-    The table must not change between calls. A copy or a pickle starts without an index.
-    """
-
-    _indexed: tuple[Floats, _core.NeighborIndex] | None = None
-
-    def __call__(
-        self, points: Floats, queries: Floats, k: int, n_jobs: int | None, p: float = 2
-    ) -> tuple[Indices, Floats]:
-        """The first rows of each query's ``k`` nearest distinct points, and their distances."""
-        if (indexed := self._indexed) is None or indexed[0] is not points:
-            indexed = self._indexed = points, _core.NeighborIndex(points, context(n_jobs))
-        return indexed[1].nearest(queries, k, p, context(n_jobs))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return RowFinder, ()
-
-
 def nearest_rows(
-    points: Floats, queries: Floats, k: int, n_jobs: int | None, p: float = 2
+    points: Floats,
+    queries: Floats,
+    k: int,
+    n_jobs: int | None,
+    p: float = 2,
+    index: Prepared[_core.NeighborIndex] | None = None,
 ) -> tuple[Indices, Floats]:
-    """A single call of a `RowFinder`."""
-    return RowFinder()(points, queries, k, n_jobs, p)
+    """The first rows of each query's ``k`` nearest distinct points, and their distances.
+
+    ``index`` keeps what is built for the next call on the same points.
+    """
+    run = context(n_jobs)
+    ready = (index or Prepared()).get(lambda: _core.NeighborIndex(points, run))
+    return ready.nearest(queries, k, p, run)
 
 
 class PointSpace(Space):
@@ -53,7 +44,7 @@ class PointSpace(Space):
         self.metric, self.p, self.names = metric, p, row_names(X)
         self.n_rows = len(rows)
         self.points = self._place(rows, X)
-        self._find_rows = RowFinder()
+        self._index: Prepared[_core.NeighborIndex] = Prepared()
 
     def tree(self, n_jobs: int | None, min_samples: int = 1) -> SpanningTree:
         self._require_memory(4 * min_samples)
@@ -66,9 +57,8 @@ class PointSpace(Space):
         return Skeleton(*found[:-1], self._in_metric_units(*found[-1]))
 
     def nearest(self, queries: Any, k: int, n_jobs: int | None) -> tuple[Indices, Floats]:
-        return self._find_rows(
-            self.points, self._place(as_points(queries), queries), k, n_jobs, self.p
-        )
+        placed = self._place(as_points(queries), queries)
+        return nearest_rows(self.points, placed, k, n_jobs, self.p, self._index)
 
     def distances(self, rows: Integers, columns: Integers) -> Floats:
         from scipy.spatial.distance import cdist

@@ -10,10 +10,10 @@ namespace {
 // other that a bound settles them.
 class Contest {
  public:
-  Contest(const AcmstModel& model, MatrixView<double> rows, Team& team)
-      : support_(model, rows, team),
-        points_(model.points.to_point_units(rows, team)),
-        scale_(model.scale),
+  Contest(const Training& training, MatrixView<double> rows, Team& team)
+      : support_(training, rows, team),
+        points_(training.index.points().to_point_units(rows, team)),
+        scale_(training.model.scale),
         team_(team),
         labels_(rows.rows),
         best_(rows.rows) {
@@ -53,7 +53,7 @@ class Contest {
     std::vector<Index> asked;
     for (Index i = 0; i < labels_.size(); ++i) {
       if (i % 4096 == 0) team_.checkpoint();
-      const double distance = cluster.least_distance(&points_[i * cluster.low.size()]);
+      const double distance = cluster.least_distance(&points_[i * cluster.box.size()]);
       if (-distance / scale_ > best_[i] && support_.queries[i].label != k) asked.push_back(i);
     }
     Buffer<double> distances = support_.distances(cluster, asked);
@@ -100,14 +100,19 @@ void normalise(std::span<double> logs, const Query& query, Index nearest_cluster
 }  // namespace
 }  // namespace acmst
 
-Buffer<Index> acmst_predict(const AcmstModel& model, MatrixView<double> rows,
-                            std::optional<double> least_log_support, Team& team) {
-  return acmst::Contest(model, rows, team).decide(least_log_support);
+AcmstClassifier::AcmstClassifier(DistinctPoints points, AcmstModel model, Team& team)
+    : training_(std::make_shared<acmst::Training>(std::move(points), std::move(model), team)) {}
+
+std::size_t AcmstClassifier::clusters() const { return training_->clusters.size(); }
+
+Buffer<Index> AcmstClassifier::predict(MatrixView<double> rows,
+                                       std::optional<double> least_log_support, Team& team) const {
+  return acmst::Contest(*training_, rows, team).decide(least_log_support);
 }
 
-Buffer<double> acmst_shares(const AcmstModel& model, MatrixView<double> rows, Team& team) {
-  const acmst::Support support(model, rows, team);
-  const std::size_t n = rows.rows, clusters = model.clusters;
+Buffer<double> AcmstClassifier::shares(MatrixView<double> rows, Team& team) const {
+  const acmst::Support support(*training_, rows, team);
+  const std::size_t n = rows.rows, clusters = support.clusters.size();
   std::vector<Index> all(n);
   std::iota(all.begin(), all.end(), 0);
   Buffer<double> shares(n * clusters);

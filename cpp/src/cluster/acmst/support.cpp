@@ -9,44 +9,43 @@ std::vector<double> densities_of(const AcmstModel& model, std::span<const Index>
   return densities;
 }
 
+DistinctPoints subset(const DistinctPoints& all, std::span<const Index> members) {
+  DistinctPoints points;
+  points.first_row.assign(members.begin(), members.end());
+  points.dimensions = all.dimensions;
+  points.origin = all.origin;
+  points.exponent = all.exponent;
+  points.coordinates.resize(members.size() * all.dimensions);
+  double* next = points.coordinates.data();
+  for (const Index member : members)
+    next = std::copy_n(all.view().row(member), all.dimensions, next);
+  return points;
+}
+
 }  // namespace
 
-Cluster::Cluster(const AcmstModel& model, std::span<const Index> members)
-    : low(model.points.dimensions, kInfinity),
-      high(model.points.dimensions, -kInfinity),
-      similarity(densities_of(model, members)) {
-  points.first_row.assign(members.begin(), members.end());
-  points.dimensions = model.points.dimensions;
-  points.origin = model.points.origin;
-  points.exponent = model.points.exponent;
-  points.coordinates.reserve(members.size() * points.dimensions);
-  for (const Index member : members) {
-    const double* const point = model.points.view().row(member);
-    for (std::size_t c = 0; c < points.dimensions; ++c) {
-      points.coordinates.push_back(point[c]);
-      low[c] = std::min(low[c], point[c]);
-      high[c] = std::max(high[c], point[c]);
-    }
-  }
-}
+Cluster::Cluster(const DistinctPoints& points, const AcmstModel& model,
+                 std::span<const Index> members, Team& team)
+    : index(subset(points, members), team),
+      box(column_ranges(index.points().view(), team)),
+      similarity(densities_of(model, members)) {}
 
 double Cluster::least_distance(const double* point) const {
   double sum = 0;
-  for (std::size_t c = 0; c < low.size(); ++c) {
-    const double outside = point[c] - std::min(std::max(point[c], low[c]), high[c]);
+  for (std::size_t c = 0; c < box.size(); ++c) {
+    const double outside = point[c] - std::min(std::max(point[c], box[c].low), box[c].high);
     sum += outside * outside;
   }
   return std::sqrt(sum);
 }
 
-Support::Support(const AcmstModel& model, MatrixView<double> rows, Team& team)
-    : queries(rows.rows), model_(model), rows_(rows), team_(team) {
-  const std::size_t n = model.points.size();
+Training::Training(DistinctPoints points, AcmstModel given, Team& team)
+    : index(std::move(points), team), model(std::move(given)) {
+  const std::size_t n = index.points().size();
   require(model.log_density.size() == n && model.rows.size() == n && model.labels.size() == n,
           "expected a density, a count and a label for each point");
   require(model.clusters > 0 && model.clusters <= n, "expected 1 to n clusters");
   require(model.scale > 0 && model.scale < kInfinity, "the scale must be positive");
-  team.begin_phase("predicting");
   std::vector<std::vector<Index>> members(model.clusters);
   for (Index point = 0; point < n; ++point) {
     require(std::abs(model.log_density[point]) < 1e11, "a density is out of range");
@@ -55,10 +54,18 @@ Support::Support(const AcmstModel& model, MatrixView<double> rows, Team& team)
   }
   for (const std::vector<Index>& own : members) {
     require(!own.empty(), "a cluster has no points");
-    clusters.emplace_back(model, own);
-    team.checkpoint();
+    clusters.emplace_back(index.points(), model, own, team);
   }
-  const Neighbors near = nearest_neighbors(model.points, rows, model.neighbors, team);
+}
+
+Support::Support(const Training& training, MatrixView<double> rows, Team& team)
+    : clusters(training.clusters),
+      queries(rows.rows),
+      model_(training.model),
+      rows_(rows),
+      team_(team) {
+  const Neighbors near = training.index.nearest(rows, model_.neighbors, team);
+  team.begin_phase("predicting");
   team.for_each(rows.rows, [&](std::size_t i) { queries[i] = describe(near, i); });
 }
 
@@ -69,7 +76,7 @@ Buffer<double> Support::distances(const Cluster& cluster, std::span<const Index>
     std::copy_n(rows_.row(asked[i]), rows_.cols, &chosen[i * rows_.cols]);
   });
   const MatrixView<double> view{chosen.data(), asked.size(), rows_.cols};
-  return nearest_neighbors(cluster.points, view, 1, team_).distance;
+  return cluster.index.nearest(view, 1, team_).distance;
 }
 
 std::vector<double> Support::log_supports(const Cluster& cluster, std::span<const Index> asked,

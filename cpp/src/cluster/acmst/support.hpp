@@ -1,19 +1,29 @@
 #pragma once
 
 #include "cluster/acmst/mean_similarity.hpp"
+#include "neighbors/columns.hpp"
 #include "spanwood/acmst.hpp"
 
 namespace spanwood::acmst {
 
 // A cluster's points, in the units of all the points.
 struct Cluster {
-  DistinctPoints points;
-  std::vector<double> low, high;
+  NeighborIndex index;
+  std::vector<ColumnRange> box;
   MeanSimilarity similarity;
 
-  Cluster(const AcmstModel& model, std::span<const Index> members);
+  Cluster(const DistinctPoints& points, const AcmstModel& model, std::span<const Index> members,
+          Team& team);
   // To its bounding box.
   double least_distance(const double* point) const;
+};
+
+struct Training {
+  Training(DistinctPoints points, AcmstModel given, Team& team);
+
+  const NeighborIndex index;
+  const AcmstModel model;
+  std::vector<Cluster> clusters;
 };
 
 struct Query {
@@ -27,13 +37,13 @@ struct Query {
 // New rows beside a model's clusters. `asked` lists some of the rows.
 class Support {
  public:
-  Support(const AcmstModel& model, MatrixView<double> rows, Team& team);
+  Support(const Training& training, MatrixView<double> rows, Team& team);
 
   Buffer<double> distances(const Cluster& cluster, std::span<const Index> asked) const;
   std::vector<double> log_supports(const Cluster& cluster, std::span<const Index> asked,
                                    std::span<const double> distances) const;
 
-  std::vector<Cluster> clusters;
+  const std::vector<Cluster>& clusters;
   Buffer<Query> queries;
 
  private:
