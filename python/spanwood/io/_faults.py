@@ -16,8 +16,9 @@ def checked_values(
 ) -> NDArray[np.float64]:
     """The features as an array; the first cell that is not a finite number is an error."""
     values = cells.values(roles.features)
-    if np.isfinite(values.min()) and np.isfinite(values.max()):
-        return values
+    with np.errstate(all="ignore"):
+        if np.isfinite(values.sum()):
+            return values
     faulty = ~np.isfinite(values)
     if allow_missing:
         for j, title in enumerate(roles.features):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from spanwood.io import _vocabulary as words
 from spanwood.io._errors import TableError
@@ -20,13 +20,14 @@ def table_layout(rows: Rows, header: bool | None) -> Layout:
     filled = [i for i, row in enumerate(rows) if any(row)]
     if not filled:
         raise TableError("there is nothing in it")
-    numeric = _numeric_columns(rows)
+    numbers = [[j for j, cell in enumerate(row[:_WIDTH]) if is_number(cell)] for row in rows]
+    numeric = _numeric_columns(numbers)
     if not numeric:
         if len(filled) == 1:
             raise TableError("it has a header but no rows of data")
         raise TableError("no column of numbers was found in its first rows")
 
-    counts = {i: _count(rows[i], numeric) for i in filled}
+    counts = {i: len(set(numeric).intersection(numbers[i])) for i in filled}
     width = Counter(len(rows[i]) for i in filled if counts[i]).most_common(1)[0][0]
     rows = [_uncommented(row, width) for row in rows]
     with_numbers = [i for i in filled if counts[i] and not _is_remark(rows[i])]
@@ -59,14 +60,9 @@ def _cell(row: list[str], column: int) -> str:
     return row[column] if column < len(row) else ""
 
 
-def _count(row: list[str], numeric: list[int]) -> int:
-    return sum(map(is_number, [row[j] for j in numeric if j < len(row)]))
-
-
-def _numeric_columns(rows: Rows) -> list[int]:
+def _numeric_columns(numbers: list[list[int]]) -> list[int]:
     """The columns that hold numbers in at least half of the rows that have any."""
-    numbers = [[j for j, cell in enumerate(row[:_WIDTH]) if is_number(cell)] for row in rows]
-    counts = Counter(j for row in numbers for j in row)
+    counts = Counter(chain.from_iterable(numbers))
     most = max(counts.values(), default=0)
     return sorted(j for j, count in counts.items() if 2 * count >= most)
 
@@ -108,7 +104,7 @@ def _is_units(row: list[str], data: list[str], numeric: list[int]) -> bool:
         return True
     if any(re.match(r"[+-]?\.?\d", _cell(row, j)) and "/" not in row[j] for j in numeric[:1]):
         return False
-    if _count(row, numeric):
+    if any(is_number(_cell(row, j)) for j in numeric):
         return False
     text = [j for j, cell in enumerate(data) if cell and j not in numeric]
     if not text and len(numeric) == 1:

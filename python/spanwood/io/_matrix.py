@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from spanwood._validation import check_option
 from spanwood.io._cells import Cells, as_labels, parse_cells
 from spanwood.io._errors import TableError, naming, shorten
 from spanwood.io._grid import Layout, Rows
@@ -65,8 +66,7 @@ def load_matrix(
     encoding: str | None = None,
 ) -> Table:
     """Read a matrix as `read_matrix` does, with an account of what was done."""
-    if kind not in _DIAGONALS:
-        raise ValueError(f"kind must be one of {', '.join(_DIAGONALS)}, not {kind!r}")
+    check_option("kind", kind, _DIAGONALS)
     with naming(source_name(source)):
         grid = read_grid(
             source,

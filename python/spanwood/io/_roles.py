@@ -142,7 +142,7 @@ def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def _is_padded_code(column: Column) -> bool:
     """Nobody writes a measurement as 00123."""
-    if column.cells.type != pa.large_string():
+    if column.cells.type != pa.large_string() or not column.cell(0).isdigit():
         return False
     first = column.cells[:1000]
     return bool(matches(first, "^0[0-9]{3,}$").any() and matches(first, "^[0-9]{4,}$").all())

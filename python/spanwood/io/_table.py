@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from spanwood._validation import check_option
 from spanwood.io._cells import Cells, as_labels, parse_cells, remove_summary_rows, unique
 from spanwood.io._errors import TableError, naming
 from spanwood.io._faults import checked_values
@@ -146,8 +147,7 @@ def load_table(
     >>> list(table.data.columns), table.names_column, table.truth.tolist()
     (['x'], 'id', ['a', 'a', 'b'])
     """
-    if missing not in MISSING_RULES:
-        raise ValueError(f"missing must be one of {', '.join(MISSING_RULES)}, not {missing!r}")
+    check_option("missing", missing, MISSING_RULES)
     with naming(source_name(source)):
         grid = read_grid(
             source,
