@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import re
 import sys
@@ -44,6 +46,11 @@ def spanwood(context: click.Context) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line. A fault is one line on standard error, and a non-zero status."""
+    if arguments is None:
+        # The libraries that a command imports live to its end, and searching them for garbage
+        # would take a tenth of a short run.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
