@@ -6,7 +6,7 @@ import numpy as np
 
 from spanwood import _core
 from spanwood._blocks import map_blocks
-from spanwood._labels import number_by_appearance
+from spanwood._labels import first_places, number_by_appearance
 from spanwood._relation import TOLERANCE
 from spanwood._runtime import context
 from spanwood._types import Floats, Indices, Integers
@@ -62,7 +62,8 @@ def _choose_sample(evidence: Evidence, finest: int, n_jobs: int | None) -> _Samp
     if max(_FEW_POINTS, finest - 1) < n_points < (1 - _MANY_REPEATS) * n:
         rows = evidence.canonical_rows(n_jobs)
         points = tree.cut(threshold=float(tree.maximum))[rows]
-        return _draw(tree, rows[np.sort(np.unique(points, return_index=True)[1])], finest)
+        first = first_places(points)
+        return _draw(tree, rows[np.sort(first[first < n])], finest)
     if n > EXACT_ROWS:
         return _draw(tree, evidence.canonical_rows(n_jobs), finest)
     rows = np.arange(n)

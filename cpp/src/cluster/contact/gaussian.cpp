@@ -106,7 +106,7 @@ bool GaussianStep::can_fit(std::size_t components) const {
 
 Mixture GaussianStep::fit(const Partition& groups) const {
   std::vector<std::optional<Mixture>> fits(groups.size == 1 ? 1 : 1 + wards_.size());
-  const bool worth_threads = sample_.size() * dimensions() > 1000;
+  const bool worth_threads = sample_.size() * dimensions() > 2000;
   team_.parallel_for(fits.size(), worth_threads ? 1 : fits.size(), [&](auto begin, auto end, auto) {
     for (std::size_t i = begin; i < end; ++i) {
       Partition start = of_sample(i == 0 ? groups : groups_at(wards_[i - 1].merged, groups.size));

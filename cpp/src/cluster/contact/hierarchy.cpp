@@ -53,7 +53,7 @@ double evidence_for_one(const Contacts& contacts, std::span<const Level> levels)
 Hierarchies::Hierarchies(const Contacts& contacts, const Survey& grains, double grain_rows,
                          double min_rows, Team& team)
     : grains_(grains) {
-  const std::size_t per_task = grains.borders.size() > 500 ? 1 : runs_.size();
+  const std::size_t per_task = grains.borders.size() > 1500 ? 1 : runs_.size();
   team.parallel_for(runs_.size(), per_task, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t r = begin; r < end; ++r) {
       runs_[r] = merge(grain_rows * std::pow(kCoarser, double(r)), min_rows, team);
