@@ -9,6 +9,8 @@ namespace spanwood {
 namespace {
 
 constexpr std::size_t kMostCellsPerPoint = 16;
+// Points span about 1, so a finer grid would leave few bits free, and has few ties.
+constexpr double kFinestStep = 0x1p-20;
 
 // The largest power of two that divides every coordinate of a sample.
 double guess_step(MatrixView<double> points) {
@@ -20,7 +22,7 @@ double guess_step(MatrixView<double> points) {
       const auto digits = std::uint64_t(std::ldexp(std::abs(std::frexp(value, &exponent)), 53));
       step = std::min(step, std::ldexp(1.0, exponent - 53 + std::countr_zero(digits)));
     }
-    if (step < 0x1p-52) break;
+    if (step < kFinestStep) break;
   }
   return step;
 }
@@ -29,7 +31,7 @@ double guess_step(MatrixView<double> points) {
 
 std::optional<Grid> find_grid(MatrixView<double> points, Norm norm, Team& team) {
   const double step = guess_step(points);
-  if (!has_own_policy(norm) || step < 0x1p-52 || step == kInfinity) return {};
+  if (!has_own_policy(norm) || step < kFinestStep || step == kInfinity) return {};
   double widest = 0;
   for (const auto [low, high, is_whole] : column_ranges(points, team, step)) {
     if (!is_whole) return {};

@@ -70,7 +70,8 @@ class ShellVisitor {
     }
     for (Steps shell = -1; !waiting_.empty() && !active_.empty();) {
       std::ranges::pop_heap(waiting_, std::greater{});
-      const auto [gap, node] = std::pair(Steps(waiting_.back() >> 32), Index(waiting_.back()));
+      const auto gap = Steps(waiting_.back() >> 32);
+      const auto node = Index(waiting_.back());
       waiting_.pop_back();
       if (std::exchange(shell, gap) != gap) {
         std::erase_if(active_, [gap](const Query* query) { return query->limit() < gap; });
