@@ -84,3 +84,8 @@ def test_ctrl_c_is_one_line_and_status_130(run, monkeypatch):
     monkeypatch.setattr("spanwood.cli._job.load_table", interrupt)
     outcome = run("tree", SERIES)
     assert (outcome.status, outcome.err.strip()) == (130, "Error: interrupted")
+
+
+def test_a_reference_is_found_without_the_spaces_that_pad_it(run):
+    text = "地区,p,q,r\n北  京,1,2,3\n天  津,2,4,7\n内蒙古,9,2,1\n"
+    assert run("relate", text, "--reference 北京 --json").json["settings"]["reference"] == "北  京"

@@ -115,10 +115,11 @@ def _split(
     import numpy as np
 
     from spanwood.io._errors import listing
+    from spanwood.io._roles import folded
 
-    data = table.data
+    data, wanted = table.data, folded(name)
     in_rows, in_columns = (
-        np.flatnonzero(np.asarray(names.astype(str).str.casefold() == name.strip().casefold()))
+        np.flatnonzero([folded(str(other)) == wanted for other in names.tolist()])
         for names in (data.index, data.columns)
     )
     if len(in_columns) and transpose is None:

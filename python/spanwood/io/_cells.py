@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from spanwood.io import _vocabulary as words
 from spanwood.io._errors import TableError, shorten
@@ -18,6 +20,26 @@ from spanwood.io._grid import Grid
 from spanwood.io._numbers import Column, Mask, matches, parse_columns
 
 _CONTROLS = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\x{200b}\x{feff}]"
+_PADDING = re.compile("(?<=[一-鿿]) (?=[一-鿿])")
+
+
+def _variances(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """As of a population, and as of a sample."""
+    return np.array([1, len(values) / max(len(values) - 1, 1)]) * values.var()
+
+
+#: Max is also a person, and 方差 an indicator: such a row is a summary only if its numbers agree.
+_STATISTICS: dict[str, Callable[[NDArray[np.float64]], ArrayLike]] = {
+    **dict.fromkeys(["max", "maximum", "最大值"], np.max),
+    **dict.fromkeys(["min", "minimum", "最小值"], np.min),
+    **dict.fromkeys(["median", "中位数"], np.median),
+    **dict.fromkeys(["variance", "方差"], _variances),
+    **dict.fromkeys(
+        ["sd", "std", "stdev", "standard deviation", "标准差", "标准偏差"],
+        lambda values: np.sqrt(_variances(values)),
+    ),
+}
+_SUMMARY = rf"(?i)^[\s\pZ]*({words.TOTALS}|{'|'.join(_STATISTICS)})[:：]?[\s\pZ]*$"
 
 
 @dataclass
@@ -25,7 +47,7 @@ class Cells:
     """Parsed columns by their titles, and the line of the file that each row came from."""
 
     columns: dict[str, Column]
-    #: Each column's heading as written: empty where it has none.
+    #: Each column's heading, to recognise it by: empty where it has none.
     headings: dict[str, str]
     nominal: set[str]
     #: The values of all columns, a row each, and the row that each title has in it.
@@ -80,7 +102,9 @@ def parse_cells(grid: Grid, decimal: str | None) -> Cells:
     titles = unique(headings[j] or f"x{number}" for number, j in enumerate(used, 1))
     cells = Cells(
         columns={title: columns[j] for title, j in zip(titles, used, strict=True)},
-        headings={title: headings[j] for title, j in zip(titles, used, strict=True)},
+        headings={
+            title: _PADDING.sub("", headings[j]) for title, j in zip(titles, used, strict=True)
+        },
         nominal={title for title, j in zip(titles, used, strict=True) if j in grid.nominal},
         block=block,
         places=dict(zip(titles, used, strict=True)),
@@ -145,14 +169,20 @@ def remove_summary_rows(cells: Cells) -> None:
     columns = list(cells.columns.values())
     summary = np.zeros(len(cells.lines), dtype=bool)
     labelled = [column for column in columns[:3] + columns[3:][-1:] if column.is_text.any()]
+    statistics = {}
     for column in labelled:
-        rows, text = _summary_names(column)
-        # Where many rows say "average", it is a grade and not a summary.
-        if len(rows) == 1 or not matches(text, "(?i)mean|average").any():
-            summary[rows] = True
+        found = _summary_names(column)
+        # Where many rows say "average" or "maximum", it is a grade and not a summary.
+        counts = Counter(found.values())
+        grades = {name for name in ("mean", "average", *_STATISTICS) if counts[name] > 1}
+        found = {row: name for row, name in found.items() if name not in grades}
+        summary[list(found)] = True
+        statistics |= {row: name for row, name in found.items() if name in _STATISTICS}
     if summary.all() or not labelled:
         return
     sums = [c.values for c in columns if not np.isnan(c.values).all()]
+    for row, name in statistics.items():
+        summary[row] = _holds_statistic(name, sums, row, ~summary)
     for row in np.flatnonzero(summary)[:100]:
         # Total is also a company, and Average a grade: ask the numbers.
         texts = {text.lower() for text in cells.row(row)}
@@ -169,13 +199,28 @@ def remove_summary_rows(cells: Cells) -> None:
     cells.keep(~summary)
 
 
-def _summary_names(column: Column) -> tuple[NDArray[np.intp], pa.Array]:
+def _summary_names(column: Column) -> dict[int, str]:
     """The rows named like totals, and their names. A very long table is searched at its ends."""
     n_rows = len(column.cells)
     spans = [(0, n_rows)] if n_rows <= 100_000 else [(0, 1000), (n_rows - 1000, n_rows)]
-    found = [np.flatnonzero(matches(column.cells[a:b], words.SUMMARY)) + a for a, b in spans]
-    rows = np.concatenate(found)
-    return rows, pa.array([column.cell(row) for row in rows[:100]], pa.string())
+    found = {}
+    for start, end in spans:
+        cells = column.cells[start:end]
+        rows = np.flatnonzero(matches(cells, _SUMMARY))
+        for row, name in zip(rows.tolist(), cells.take(rows).to_pylist(), strict=True):
+            found[start + row] = name.strip().rstrip(":：").lower()
+    return found
+
+
+def _holds_statistic(name: str, columns: list[NDArray[np.float64]], row: int, others: Mask) -> bool:
+    """Whether each number in a row is that statistic of the rest of its column, as rounded."""
+    pairs = [(values[row], values[others & np.isfinite(values)]) for values in columns]
+    agreements = [
+        np.isclose(value, _STATISTICS[name](rest), rtol=0.02, atol=0).any()
+        for value, rest in pairs
+        if len(rest) and not np.isnan(value)
+    ]
+    return bool(agreements) and all(agreements)
 
 
 def _summarises(values: NDArray[np.float64], row: int, others: Mask) -> bool:

@@ -11,6 +11,18 @@ from spanwood.io._numbers import is_number
 from spanwood.io._roles import Roles
 
 
+def check_one_table(cells: Cells, roles: Roles) -> None:
+    """A second header of years would pass for a row of measurements."""
+    if roles.names is None or not any(map(is_number, roles.features)):
+        return
+    names = cells.columns[roles.names].text()
+    if (row := names.index(roles.names).as_py()) >= 0:
+        raise TableError(
+            f"line {cells.lines[row]} starts with the heading {shorten(roles.names)} again; "
+            "keep one table, with one header, in a file or sheet"
+        )
+
+
 def checked_values(
     cells: Cells, roles: Roles, allow_missing: bool, is_spaced: bool
 ) -> NDArray[np.float64]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 
 from spanwood.io import _vocabulary as words
 from spanwood.io._errors import TableError
@@ -42,7 +42,7 @@ def table_layout(rows: Rows, header: bool | None) -> Layout:
     if _numbers_are_headings(rows[first], below, numeric) and not any(
         all(_cell(rows[i], j) for j in numeric) for i in candidates
     ):
-        return Layout(rows[first], first + 1)
+        return Layout(_completed(rows, first), first + 1)
     if not candidates:
         if header:
             return Layout(rows[first], first + 1)
@@ -52,8 +52,10 @@ def table_layout(rows: Rows, header: bool | None) -> Layout:
     start = best + 1
     while start < first and _is_units(rows[start], rows[first], numeric):
         start += 1
+    if start == first and below and _numbers_columns(rows[first], below[0], numeric):
+        start += 1
     units = tuple(" ".join(filter(None, row)) for row in rows[best + 1 : start] if any(row))
-    return Layout(_completed(rows, best, numeric), start, units)
+    return Layout(_completed(rows, best), start, units)
 
 
 def _cell(row: list[str], column: int) -> str:
@@ -115,13 +117,35 @@ def _is_units(row: list[str], data: list[str], numeric: list[int]) -> bool:
     return is_missing(name) or words.UNITS.fullmatch(name) is not None
 
 
-def _completed(rows: Rows, index: int, numeric: list[int]) -> list[str]:
-    """A cell merged over two header rows has its text in the upper one."""
+def _numbers_columns(row: list[str], data: list[str], numeric: list[int]) -> bool:
+    """Official forms number the columns under their headings: 甲, 1, 2, 3, or (1), (2), (3)."""
+    # Excel stores a typed (1) as -1.
+    numbers = [cell.strip("()（）-") for j in numeric if is_number(cell := _cell(row, j))]
+    if len(numbers) < 2 or not all(map(str.isdecimal, numbers)) or numbers[0] not in ("1", "2"):
+        return False
+    if any(int(b) - int(a) != 1 for a, b in pairwise(numbers)):
+        return False
+    if all(cell[0] in "(（" for j in numeric if (cell := _cell(row, j))):
+        return True
+    name = next((j for j, cell in enumerate(data) if cell and not is_number(cell)), None)
+    if name is None or data[name] in ("乙", "丙", "丁"):
+        return False
+    return words.COLUMN_NUMBERS.fullmatch(row[0] or _cell(row, name)) is not None
+
+
+def _completed(rows: Rows, index: int) -> list[str]:
+    """The header, with what the row above adds: cells merged down, and groups of columns."""
     upper = rows[index - 1] if index else []
     header = [re.sub(r"^[#%] ", "", cell) for cell in rows[index]]
     if sum(map(bool, upper)) < 2 or _is_remark(upper):
         return header
-    return [cell or _cell(upper, j) for j, cell in enumerate(header)]
+    # A cell merged across has its text at the left. It tells repeated headings apart.
+    groups = list(accumulate(upper + [""] * len(header), lambda left, cell: cell or left))
+    counts = Counter(header)
+    return [
+        f"{groups[j]} {cell}" if cell and counts[cell] > 1 else cell or _cell(upper, j)
+        for j, cell in enumerate(header)
+    ]
 
 
 def _numbers_are_headings(row: list[str], below: Rows, numeric: list[int]) -> bool:
@@ -136,9 +160,8 @@ def _numbers_are_headings(row: list[str], below: Rows, numeric: list[int]) -> bo
                 return True
         elif not corner and all(under):
             return True
-        if corner not in under and any(
-            kind.fullmatch(corner) for kind in (words.NAMES, words.IDENTIFIER, words.DATE)
-        ):
+        kinds = (words.NAMES, words.IDENTIFIER, words.DATE, words.CLASS)
+        if corner not in under and any(kind.fullmatch(corner) for kind in kinds):
             return True
 
     # A row of years may also head other columns, such as a total.

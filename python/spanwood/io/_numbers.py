@@ -27,8 +27,11 @@ _TRUTH_VALUES = pa.array(["false", "true"])
 
 #: 1,234 and 1.234 mean different things under the two decimal marks.
 AMBIGUOUS = r"^[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,eE]*$"
-#: A number with a unit, a bound or a slip of the finger: 5 kg, <0.1, 5o, 1.2.3
-QUANTITY = r"^([<>≤≥~≈约＜＞]=? ?)?[+-]?[0-9０-９]+([.,][0-9]+)? ?([^0-9]{0,8}[23]?|±.*)$"
+#: A number with a unit, a bound or a slip of the finger: 5 kg, <0.1, 5o, 1.2 (0.3), 39°54′
+QUANTITY = (
+    r"^([<>≤≥~≈约＜＞]=? ?)?[+-]?[0-9０-９]+([.,][0-9]+)? ?"
+    r"([^0-9]{0,8}[23]?|[±°].*|[(（][0-9.,% ]+[)）])$"
+)
 
 
 def _spelling(decimal: str) -> str:

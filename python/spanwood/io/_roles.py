@@ -30,6 +30,11 @@ class Roles:
     left_out: dict[str, str] = field(default_factory=dict)
 
 
+def folded(name: str) -> str:
+    """A name without its case and spaces, since yearbooks print 北京 as 北  京."""
+    return "".join(name.casefold().split())
+
+
 def select(keys: Key | Sequence[Key], titles: Sequence[str], kind: str = "column") -> list[str]:
     """The titles that `keys` name; text may list several (``a,b``) or give a range (``2-5``)."""
     if not isinstance(keys, str | int):
@@ -38,7 +43,7 @@ def select(keys: Key | Sequence[Key], titles: Sequence[str], kind: str = "column
         key = " ".join(keys.split())
         if key in titles:
             return [key]
-        if len(same := [title for title in titles if title.casefold() == key.casefold()]) == 1:
+        if len(same := [title for title in titles if folded(title) == folded(key)]) == 1:
             return same
         if len(parts := key.replace("，", ",").split(",")) > 1:
             return select(parts, titles, kind)
@@ -119,7 +124,7 @@ def _kind(cells: Cells, title: str, is_first: bool) -> str:
         return "empty"
     if words.IDENTIFIER.fullmatch(heading) and _is_whole(column):
         return "identifier"
-    if not n_text and _is_padded_code(column):
+    if not n_text and (_is_padded_code(column) or _is_years(column, heading)):
         return "identifier"
     if n_text and words.NAMES.fullmatch(heading):
         return "text"
@@ -146,6 +151,14 @@ def _is_padded_code(column: Column) -> bool:
         return False
     first = column.cells[:1000]
     return bool(matches(first, "^0[0-9]{3,}$").any() and matches(first, "^[0-9]{4,}$").all())
+
+
+def _is_years(column: Column, heading: str) -> bool:
+    """In a panel each year comes once for every place, and still measures nothing."""
+    if not words.YEAR.fullmatch(heading):
+        return False
+    years = _finite(column.values)
+    return bool(((years >= 1800) & (years <= 2200)).all())
 
 
 def _distinct(column: Column) -> int:
@@ -201,7 +214,11 @@ def _find_names(cells: Cells, kinds: dict[str, str]) -> str | None:
             continue
         is_headed = words.NAMES.fullmatch(cells.headings[title]) is not None
         if 2 * n_distinct > n_rows or is_headed or title == leading:
-            merits[title] = (2 * n_distinct > n_rows, is_headed, kind in ("text", "mixed"))
+            # A cell merged down over a group of rows leaves the others in it empty.
+            is_full = 4 * cells.columns[title].cells.null_count < n_rows
+            is_text = kind in ("text", "mixed")
+            is_distinct = n_distinct == n_rows
+            merits[title] = (2 * n_distinct > n_rows, is_full, is_headed, is_text, is_distinct)
     return max(merits, key=merits.__getitem__, default=None)
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from spanwood._validation import check_option
 from spanwood.io._cells import Cells, as_labels, parse_cells, remove_summary_rows, unique
 from spanwood.io._errors import TableError, naming
-from spanwood.io._faults import checked_values
+from spanwood.io._faults import check_one_table, checked_values
 from spanwood.io._layout import table_layout
 from spanwood.io._roles import Key, Roles, assign_roles
 from spanwood.io._source import Source, read_grid, source_name
@@ -169,6 +169,7 @@ def load_table(
             drop=drop,
             allow_empty=missing != "error",
         )
+        check_one_table(cells, roles)
         # Without separators of their own, the cells of a short row cannot be placed.
         values = checked_values(cells, roles, missing != "error", is_spaced=grid.separator == " ")
         table = _assemble(values, cells, roles, source_name(source))

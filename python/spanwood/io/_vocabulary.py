@@ -13,17 +13,20 @@ def _words(pattern: str) -> re.Pattern[str]:
 NAMES = _words(
     r"(.*[ _.-])?names?|label|samples?|objects?|items?|regions?|city|country|province|station|site"
     r"|.*名称|.*姓名|名字|地区|区域|城市|省份|省市|国家|样本|样品|对象|方案|站点|指标"
+    r"|genes?|treatments?|company|基因|处理|公司|企业"
 )
 IDENTIFIER = _words(
     r"(.*[ _.-])?id|(?-i:.*[a-z]I[Dd])|id[ _.-]?(number|no\.?)|unnamed: ?0|__index_level_0__"
-    r"|zip( ?code)?|post ?code"
-    r"|.*(序号|编号|代码|编码|学号|工号|证号|样本号|样品号|邮编)"
+    r"|zip( ?code)?|post ?code|(tele)?phone([ _.-]?(number|no\.?))?"
+    r"|.*([序编学工证考站点孔井账帐卡单]号|(样本|样品|样地|手机)号|代码|编码|号码|邮编|联系电话)"
 )
+YEAR = _words(r"year|年|年份|年度")
 # These can also be measurements (NO, a price index), so the values must agree.
 MAYBE_IDENTIFIER = _words(
-    r"no\.?|nr\.?|#|№|num|number|index|idx|row|obs|case|code|year|period|行号|号|年|年份|年度|时间"
+    r"(.*[ _.])?(no\.?|nr\.?|code)|#|№|num|number|index|idx|row|obs|case|period|行号|号|时间"
+    rf"|{YEAR.pattern}"
 )
-DATE = _words(r"(.*[ _.-])?date|datetime|timestamp|.*日期")
+DATE = _words(r"(.*[ _.-])?date|datetime|timestamp|.*日期|年月|月份")
 CLASS = _words(
     r"((true|ground)[ _.-]?)?(class|label|truth|cluster)(es|s)?|class[ _.-]?(label|id|name)"
     r"|species|target|category|group|variety|(真实)?(类别|分类|标签)|类|类型|种类|组别|分组|品种"
@@ -35,9 +38,11 @@ LONGITUDE = _words(r"(.*[ _.-])?(lon|lng|long|longitude)([ _(（].*)?|.*经度.*
 
 # Rows that are not observations.
 UNITS = _words(r"units?|单位|量纲|[(\[（].*[)\]）]")
-SUMMARY = (
-    r"(?i)^\s*((grand |sub-?)?totals?|sum|mean|average"
-    r"|合 *计|总 *计|小 *计|总和|全 *[国省市]|平均值?|均值)[:：]?\s*$"
+COLUMN_NUMBERS = _words(r"[(（]?甲[)）]?|栏 *次|[栏列]号|序号|代码|")
+TOTALS = (
+    r"(grand |national |sub-?)?totals?|sum|mean|average"
+    r"|((全[国省市])?([合总小]\pZ*计|总和|平\pZ*均[值数]?|均值)|全\pZ*[国省市])"
+    r"(\pZ*(national )?(total|average|mean))?"
 )
 FOOTNOTE = _words(
     r"(#|%|\*|```|(data )?sources?\b|notes?\b|注|备注|说明|(数据|资料)?来源|单位[:：]|制表).*"

@@ -1,0 +1,107 @@
+"""Sheets laid out for print: grouped headings, numbered columns and rows of statistics."""
+
+import io
+
+import pytest
+
+from spanwood.io import load_table
+
+HEADER = "地区,产值,收入,消费\n"
+BODY = "北京,12,300,7\n天津,8,200,6\n河北,16,100,2\n"
+PLACES = ["北京", "天津", "河北"]
+
+
+def load(text, **options):
+    return load_table(io.StringIO(text), **options)
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["甲,1,2,3", "栏次,1,2,3", ",1,2,3", "(甲),(1),(2),(3)", "(1),(2),(3),(4)", "甲,-1,-2,-3"],
+)
+def test_column_numbers_are_not_an_observation(row):
+    table = load(f"{HEADER}{row}\n{BODY}")
+    assert list(table.data.index) == PLACES
+    assert table.skipped_rows == [row.replace(",", " ").strip()]
+
+
+@pytest.mark.parametrize("rows", ["甲,1,2,3\n乙,4,4,1\n", "上海,1,2,3\n乙,4,4,1\n"])
+def test_an_observation_may_count_up(rows):
+    assert load(HEADER + rows).data.iloc[0].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "合计 Total,36,600,15\n",
+        "全　国,36,600,15\n",
+        "全省平均,12,200,5\n",
+        "最大值,16,300,7\n最小值,8,100,2\n标准差,4,100,2.65\n",
+        "Total,36,600,15\nMean,12,200,5\n",
+        "Mean,12,200,5\nSD,4,100,2.65\nMedian,12,200,6\nMin,8,100,2\nMax,16,300,7\n",
+    ],
+)
+def test_statistics_are_set_aside(rows):
+    table = load(HEADER + BODY + rows)
+    assert list(table.data.index) == PLACES
+    assert len(table.skipped_rows) == rows.count("\n")
+
+
+@pytest.mark.parametrize("name", ["Max", "Min", "SD", "方差"])
+def test_a_row_only_named_like_a_statistic_is_kept(name):
+    assert list(load(f"{HEADER}{BODY}{name},16,100,4\n").data.index) == [*PLACES, name]
+
+
+def test_a_repeated_grade_is_no_summary_and_hides_no_total():
+    table = load("level,p\n" + "maximum,4\naverage,2\n" * 60 + "Total,360\n")
+    assert (len(table.data), table.skipped_rows) == (120, ["Total"])
+
+
+@pytest.mark.parametrize(("left", "right"), [("收入", "支出"), ("2019", "2020")])
+def test_groups_tell_repeated_headings_apart(left, right):
+    text = f"地区,城镇,,农村,\n,{left},{right},{left},{right}\n北京,1.5,2,3,4\n天津,2,5,7,6\n"
+    table = load(text).data
+    assert list(table.columns) == [f"{a} {b}" for a in ("城镇", "农村") for b in (left, right)]
+    assert table.index.name == "地区"
+
+
+def test_names_are_not_taken_from_cells_merged_down():
+    text = "省份,市,p\n河北,唐山,1.5\n,保定,3\n山西,太原,2\n,大同,4\n"
+    assert list(load(text).data.index) == ["唐山", "保定", "太原", "大同"]
+
+
+def test_spaces_that_pad_a_heading_do_not_hide_it():
+    text = "地  区,Region,代 码,产 值,p\n北京,Beijing,11,1.5,2\n上海,Shanghai,31,3,4\n"
+    table = load(text, drop="产值").data
+    assert table.to_dict() == {"p": {"北京": 2, "上海": 4}}
+
+
+def test_the_years_of_a_panel_are_not_measurements():
+    table = load("地区,年份,p\n北京,2019,1.5\n北京,2020,3\n天津,2019,5\n天津,2020,2\n")
+    assert table.left_out == {"年份": "identifier"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_feature"),
+    [("站号", False), ("手机号", False), ("Sample No.", False), ("信号", True), ("1号", True)],
+)
+def test_codes_are_not_measurements(heading, is_feature):
+    table = load(f"{heading},p\n54511,1.5\n58362,3\n50287,5\n").data
+    assert (heading in table.columns) == is_feature
+
+
+@pytest.mark.parametrize("corner", ["品种", "gene"])
+def test_doses_and_times_head_columns(corner):
+    table = load(f"{corner},0,5,20\na,.1,.2,.3\nb,.2,.3,.5\n").data
+    assert list(table.columns) == ["0", "5", "20"]
+
+
+@pytest.mark.parametrize("cell", ["39°54′", "1.2 (0.3)"])
+def test_quantities_of_two_numbers_are_not_dropped_as_text(cell):
+    with pytest.raises(ValueError, match=r"column q.*not a number"):
+        load(f"name,p,q\na,1,{cell}\nb,2,{cell}\n")
+
+
+def test_a_second_table_of_years_is_refused():
+    with pytest.raises(ValueError, match="line 6 starts with the heading 地区 again"):
+        load(f"地区,2019,2020,2021\n{BODY}\n地区,2016,2017,2018\n{BODY}")
