@@ -189,3 +189,26 @@ def test_the_printed_level_gives_the_same_cut(run, lakes, method, k):
         r"at (?:λ =|distance) (\S+)", run("cluster", lakes, f"-m {method} -k {k}").out
     )
     assert run("cluster", lakes, f"-m {method} -t {level} --json").json["n_clusters"] == k
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        (
+            ",a,b,c\na,0.9999999999999999,.9,.1\nb,.9,1.0000000000000002,.2\nc,.1,.2,1\n",
+            "similarity",
+        ),
+        (",a,b,c\na,2.2e-16,.1,.9\nb,.1,0,.8\nc,.9,.8,0\n", "distance"),
+    ],
+)
+def test_a_computed_matrix_is_recognised_despite_rounding(run, text, kind):
+    result = run("cluster", text, "-k 2 --json").json
+    assert result["input"]["matrix"] == kind
+    assert result["labels"] == [0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "text", ["1,0,0\n.9,1,0\n.1,.2,1\n", ",a,b,c\na,1,.9,.1\nb,.8,1,.2\nc,.1,.2,1\n"]
+)
+def test_a_matrix_that_is_not_symmetric_is_not_silently_read_as_points(run, text):
+    assert "--matrix similarity" in run("cluster", text).err

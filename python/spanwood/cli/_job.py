@@ -76,13 +76,20 @@ def _recognise_matrix(table: Table) -> None:
     if not 2 < len(data) == data.shape[1]:
         return
     values = data.to_numpy()
-    kind = {(0.0,): "distance", (1.0,): "similarity"}.get(tuple(np.unique(values.diagonal())))
-    if kind is None or not np.allclose(values, values.T, atol=0):
+    # A computed diagonal, as of corrcoef, is 1 or 0 only to within rounding.
+    if np.allclose(values.diagonal(), 1, rtol=1e-12, atol=0):
+        kind = "similarity"
+    elif np.allclose(values.diagonal(), 0, atol=1e-12 * np.abs(values).max()):
+        kind = "distance"
+    else:
         return
-    if list(map(str, data.index)) == list(map(str, data.columns)):
+    is_symmetric = np.allclose(values, values.T, atol=0)
+    is_named = list(map(str, data.index)) == list(map(str, data.columns))
+    is_triangular = not (np.triu(values, 1).any() and np.tril(values, -1).any())
+    if is_symmetric and is_named:
         table.details["matrix"] = kind
         table.details.pop("transposed", None)
-    else:
+    elif is_symmetric or is_named or is_triangular:
         warn(
             f"the table looks like a precomputed {kind} matrix, but was read as points; "
             f"say which it is with --matrix {kind} or --matrix none"
