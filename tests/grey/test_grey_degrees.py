@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -136,3 +137,29 @@ def test_bad_cells_are_named():
         sw.grey.degree(np.ma.array([1, 2], mask=[0, 1]), [[1, 2]])
     with pytest.raises(MemoryError, match=r"GB.*GreyClustering"):
         sw.grey.relation_matrix(np.zeros((1_000_000, 2)))
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, pl.DataFrame])
+def test_a_table_of_one_row_is_matched_by_name(form):
+    others = form({"a": [1, 3], "b": [5, 5]})
+    # The differences are (0, 0) and (2, 0), so the coefficients are (1, 1) and (1/3, 1).
+    assert_allclose(sw.grey.degree(form({"b": [5], "a": [1]}), others), [1, 2 / 3])
+    assert_allclose(sw.grey.degree([1, 5], others, weights=form({"b": [0], "a": [1]})), [1, 1 / 3])
+
+
+def test_a_reference_is_found_in_an_index_of_two_levels():
+    names = pd.MultiIndex.from_tuples([("east", 1), ("east", 2), ("west", 1)])
+    analysis = sw.grey.relate(("east", 1), pd.DataFrame([REFERENCE, *OTHERS], names), scale="mean")
+    assert_allclose(analysis.degrees, [0.76966578, 0.60058464])
+    assert list(analysis.tables()["scaled data"].index) == list(names)
+
+
+def test_errors_and_results_keep_the_names_of_single_sequences():
+    table = pd.DataFrame({"a": [1, 2, 4], "b": [3, np.nan, 5]}, index=["x", "y", "z"])
+    with pytest.raises(ValueError, match="NaN at row y, column b"):
+        sw.grey.degree("y", table)
+    with pytest.raises(ValueError, match="'x' is the only row"):
+        sw.grey.degree("x", table[:1])
+    with pytest.raises(ValueError, match="weights must have one value for each of 2 columns"):
+        sw.grey.degree([1, 2], [3, 4], weights=3)
+    assert list(sw.grey.relate(table.loc["x"], table.loc["z"]).ranking.index) == ["z"]

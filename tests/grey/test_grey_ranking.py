@@ -50,3 +50,16 @@ def test_an_analysis_does_not_follow_later_edits():
 def test_an_unknown_cost_column_is_refused():
     with pytest.raises(ValueError, match=r"'prize' is not among.*'price'"):
         sw.grey.rank(OFFERS, cost=["prize"])
+
+
+@pytest.mark.parametrize("form", [dict, pd.Series])
+def test_a_mask_with_names_is_matched_by_name(form):
+    analysis = sw.grey.rank(OFFERS, cost=form({"price": True, "quality": False}))
+    assert_allclose(analysis.degrees, [2 / 3, 5 / 6, 5 / 12, 5 / 6])
+    with pytest.raises(ValueError, match="cost is labelled"):
+        sw.grey.rank(OFFERS, cost=form({"prize": True, "quality": False}))
+
+
+def test_a_dict_of_costs_must_hold_true_or_false():
+    with pytest.raises(ValueError, match="True or False"):
+        sw.grey.rank(OFFERS, cost={"quality": "max", "price": "min"})

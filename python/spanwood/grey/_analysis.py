@@ -1,6 +1,6 @@
 """A whole grey relational analysis, with the tables that a paper prints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +9,9 @@ import numpy as np
 from spanwood._names import column_names, frame, like_rows
 from spanwood._relation import TOLERANCE
 from spanwood._types import Floats
-from spanwood._validation import as_points, check_option
+from spanwood._validation import as_points, check_option, row_names
 from spanwood.grey._comparison import Comparison, compare
-from spanwood.grey._input import check_rho
+from spanwood.grey._input import check_rho, one_per_column
 from spanwood.grey._operators import namer, scale_table
 from spanwood.grey._relations import DENG_RELATIONS
 
@@ -116,8 +116,8 @@ def rank(
     alternatives : array-like of shape (n_alternatives, n_criteria)
         One alternative in each row.
     cost : column or list of columns, optional
-        The columns in which less is better, by name, position or as a mask. In all others, the
-        benefit columns, more is better.
+        The columns in which less is better, by name, position or as a mask, which is matched by
+        name if it is a dict or a Series. In all others, the benefit columns, more is better.
     scale : str or None, default="interval"
         The operator of :func:`scale` for each column. ``"interval"`` turns a cost column into
         (max - x) / (max - min), so that 1 is always best.
@@ -154,18 +154,21 @@ def rank(
 def _cost_mask(cost: Any, columns: Any, width: int) -> np.ndarray[Any, Any]:
     if isinstance(cost, str) or not isinstance(cost, Iterable):
         cost = [] if cost is None else [cost]
-    wanted = list(cost)
-    if any(isinstance(column, bool | np.bool_) for column in wanted):
-        if len(wanted) != width or np.asarray(wanted).dtype != bool:
+    is_mapping = isinstance(cost, Mapping)
+    wanted = list(cost.values() if is_mapping else cost)
+    flags = [isinstance(column, bool | np.bool_) for column in wanted]
+    if is_mapping or any(flags):
+        if len(wanted) != width or not all(flags):
             raise ValueError(f"as a mask, cost must have True or False for each of {width} columns")
-        return np.array(wanted)
+        mask = cost if is_mapping or row_names(cost) is not None else wanted
+        return one_per_column(mask, columns, width, "cost") > 0
     names = list(range(width) if columns is None else columns)
-    mask = np.zeros(width, dtype=bool)
+    is_cost = np.zeros(width, dtype=bool)
     for column in wanted:
         if column in names:
-            mask |= [name == column for name in names]
+            is_cost |= [name == column for name in names]
         elif isinstance(column, int | np.integer) and -width <= column < width:
-            mask[column] = True
+            is_cost[column] = True
         else:
             raise ValueError(f"the cost column {column!r} is not among the columns {names}")
-    return mask
+    return is_cost

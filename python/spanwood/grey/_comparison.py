@@ -37,7 +37,10 @@ class Comparison:
 
     @property
     def names(self) -> Any:
-        return None if self.is_single else row_names(self.source)
+        if self.is_single:
+            name = getattr(self.source, "name", None)
+            return None if name is None else [name]
+        return row_names(self.source)
 
     @property
     def columns(self) -> Any:
@@ -82,7 +85,7 @@ class Comparison:
 def compare(reference: Any, others: Any, scale: str | None, axis: int, rho: float) -> Comparison:
     """Validate and scale the arguments of the public functions."""
     title = getattr(reference, "name", None)
-    if np.isscalar(reference) or not hasattr(reference, "__len__"):
+    if _is_name(reference, row_names(others)):
         title, (reference, others) = reference, _split_off(reference, others)
     elif row_names(reference) is not None and reference.shape[:-1] == (1,):
         title, reference = reference.index[0], reference.iloc[0]
@@ -99,14 +102,24 @@ def compare(reference: Any, others: Any, scale: str | None, axis: int, rho: floa
     return Comparison(row, table, noise, check_rho(rho), others, title, is_single)
 
 
+def _is_name(reference: Any, names: Any) -> bool:
+    if isinstance(reference, tuple) and names is not None:
+        return names.nlevels == len(reference) > 1 and reference in names
+    return np.isscalar(reference) or not hasattr(reference, "__len__")
+
+
 def _split_off(name: Any, table: Any) -> tuple[Any, Any]:
     names = row_names(table)
     if names is None or table.ndim != 2:
-        raise ValueError(f"reference={name!r} must be a sequence, unless others is a DataFrame")
+        raise ValueError(
+            f"reference={name!r} must be a sequence, unless others is a pandas DataFrame"
+        )
     chosen = np.asarray(names == name)
     if chosen.sum() != 1:
         hint = "; it names a column, so pass the transpose" if name in table.columns else ""
         raise ValueError(f"reference={name!r} must name one row, and names {chosen.sum()}{hint}")
+    if len(table) == 1:
+        raise ValueError(f"reference={name!r} is the only row, so none is left to compare with it")
     return table.iloc[chosen.argmax()], table.loc[~chosen]
 
 

@@ -26,8 +26,8 @@ def degree(
     Parameters
     ----------
     reference : array-like of shape (length,), or a row's name
-        A name takes that row out of the DataFrame `others`. A Series is matched to its columns
-        by name.
+        A name takes that row out of the DataFrame `others`. A Series, a dict or a table of one
+        row is matched to its columns by name.
     others : array-like of shape (n_sequences, length) or (length,)
         One sequence in each row.
     relation : str, default="deng"

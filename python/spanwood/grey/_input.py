@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from spanwood._names import column_names
 from spanwood._types import Floats
 from spanwood._validation import as_points, check_number, row_names
 
@@ -24,14 +25,18 @@ def as_sequences(X: Any, name: str) -> tuple[Floats, bool]:
 
 def one_per_column(values: Any, columns: Any, width: int, name: str) -> Floats:
     """A value for each column, matched by name where both sides have names."""
-    labels = list(values) if isinstance(values, Mapping) else row_names(values)
-    if isinstance(values, Mapping) or (labels is not None and columns is not None):
-        wanted = list(range(width) if columns is None else columns)
-        if len(labels) == len(set(wanted)) == width and set(labels) == set(wanted):
-            values = [values[column] for column in wanted]
-        elif isinstance(values, Mapping) or not _match_by_position(list(labels), wanted):
-            raise ValueError(f"{name} is labelled {list(labels)}, but the columns are {wanted}")
-    table = as_sequences(values, name)[0]
+    is_mapping = isinstance(values, Mapping)
+    labels = row_names(values) if column_names(values) is None else column_names(values)
+    if is_mapping:
+        labels, values = list(values), list(values.values())
+    table = as_sequences([values] if np.isscalar(values) else values, name)[0]
+    if len(table) == 1 and labels is not None and (is_mapping or columns is not None):
+        labels, wanted = list(labels), list(range(width) if columns is None else columns)
+        places = {label: place for place, label in enumerate(labels)}
+        if len(labels) == len(places) == width and set(labels) == set(wanted):
+            table = table.take([places[column] for column in wanted], 1)
+        elif is_mapping or not _match_by_position(labels, wanted):
+            raise ValueError(f"{name} is labelled {labels}, but the columns are {wanted}")
     if table.shape != (1, width):
         found = f"{table.shape[1]}" if len(table) == 1 else f"shape {table.shape}"
         raise ValueError(f"{name} must have one value for each of {width} columns, got {found}")
