@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spanwood import _core
-from spanwood._types import Floats
+from spanwood._types import Floats, Integers
 
 # A difference this small, relative to the numbers it came from, is rounding noise.
 ROUNDING = 16 * float(np.finfo(np.float64).eps)
@@ -78,6 +78,19 @@ def extremes(table: Floats, axis: int = 0) -> tuple[Floats, Floats]:
 def is_constant(least: Floats, most: Floats, noise: Floats | float = 0.0) -> NDArray[np.bool_]:
     """Whether these extremes differ only by rounding."""
     return most / 2 - least / 2 <= np.maximum(noise, ROUNDING * np.maximum(most, -least)) / 2
+
+
+def varying_columns(table: Floats) -> Integers:
+    """The columns whose values differ by more than rounding."""
+    return np.flatnonzero(~is_constant(*extremes(table)))
+
+
+def near_unit_size(table: Floats) -> Floats:
+    """A copy in [0, 1], for scores that ignore origin and unit but square the coordinates."""
+    shifted = table / 2
+    shifted -= extremes(table)[0] / 2
+    shifted /= shifted.max() or 1.0
+    return shifted
 
 
 def power_of_two_near(size: float) -> float:

@@ -186,3 +186,9 @@ def test_rounding_in_a_given_matrix_is_accepted_and_nan_is_not():
 def test_a_matrix_too_large_for_memory_is_refused_at_once():
     with pytest.raises(MemoryError, match=r"8,000\.00 GB.*FuzzyClustering"):
         sw.fuzzy.similarity_matrix(np.zeros((1_000_000, 1)))
+
+
+@pytest.mark.parametrize("matrix", [sw.fuzzy.similarity_matrix, sw.grey.relation_matrix])
+def test_distances_given_as_rows_draw_a_warning(matrix):
+    with pytest.warns(sw.SpanwoodWarning, match="precomputed"):
+        matrix(squareform(pdist(UNITS)))

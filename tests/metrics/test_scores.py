@@ -133,3 +133,8 @@ def test_sampled_silhouette_is_close_and_ignores_row_order():
     assert sampled == pytest.approx(
         metrics.internal_scores(X[order], labels[order], max_samples=500)
     )
+
+
+def test_distances_given_as_rows_draw_a_warning():
+    with pytest.warns(UserWarning, match="taken as points"):
+        metrics.internal_scores([[0, 1, 5], [1, 0, 4], [5, 4, 0]], [0, 0, 1])

@@ -128,3 +128,15 @@ def test_the_sample_ignores_row_order_and_threads(make):
     first, second = make(n_jobs=1).fit(X), make(n_jobs=2).fit(X[order])
     assert_array_equal(first.levels()["silhouette"], second.levels()["silhouette"])
     assert same_partition(first.labels_[order], second.labels_)
+
+
+def test_f_does_not_overflow_where_the_range_does():
+    X = np.array([[-10], [-9], [0], [8], [10]])
+    model = sw.SingleLinkage(rule="f")
+    assert_allclose(model.fit(X * 1e307).levels()["f"], model.fit(X).levels()["f"])
+
+
+def test_a_table_from_a_file_gives_the_same_choice(tmp_path):
+    # The widest gap, from 0 to 10, is that of single rows, which do not compete.
+    sw.SingleLinkage().fit([[0], [10], [21], [35]]).levels().to_csv(tmp_path / "levels.csv")
+    assert sw.thresholds.choose(pd.read_csv(tmp_path / "levels.csv"), "gap")["n_clusters"] == 2

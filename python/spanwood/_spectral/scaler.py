@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spanwood._scaling import ROUNDING, extremes, require_finite
+from spanwood._scaling import power_of_two_near, require_finite, varying_columns
 from spanwood._types import Floats, Integers
 from spanwood.grey._operators import Operator, namer, scale_table
 from spanwood.grey._relations import widest_range
@@ -29,18 +29,14 @@ class Scaler(NamedTuple):
         """Return the scaler and the scaled table. `source` supplies the names for errors."""
         columns, name = np.arange(table.shape[1]), namer(source, axis)
         if axis == 0 or scale is None:
-            least, most = extremes(table)
-            varies = most / 2 - least / 2 > ROUNDING / 2 * np.maximum(most, -least)
-            # With no column left there would be nothing to compute on.
-            columns = np.flatnonzero(varies) if varies.any() else columns[:1]
-            scale = scale if varies.any() else "interval"
-            axis = 0
+            columns, axis = varying_columns(table), 0
+            if len(columns) == 0:  # with no column left there would be nothing to compute on
+                columns, scale = np.arange(1), "interval"
         scaled, operator = scale_table(
             _take(table, columns), scale, axis, lambda i: name(int(columns[i]) if axis == 0 else i)
         )
         widest = widest_range(scaled, operator.noise)
-        exponent = math.frexp(widest)[1]
-        unit = math.ldexp(0.5, exponent) if abs(exponent) > 64 else 1.0
+        unit = power_of_two_near(widest) if abs(math.frexp(widest)[1]) > 64 else 1.0
         return cls(columns, operator, unit, widest / unit), _divide(scaled, unit)
 
     def apply(self, table: Floats, source: object) -> Floats:

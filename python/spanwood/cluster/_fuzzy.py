@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from spanwood._scaling import extremes, is_constant
-from spanwood._types import Floats, Integers
+from spanwood._scaling import varying_columns
 from spanwood._validation import check_option
 from spanwood.cluster._base import all_or_nothing
 from spanwood.cluster._related_rows import RelatedRows
@@ -94,7 +93,8 @@ class FuzzyClustering(SimilarityClusterer):
             self.scale_, self.c_, self.shifted_ = "none", None, False
             return self
         self._warn_if_matrix(points)
-        kept = _varying_columns(points)
+        if len(kept := varying_columns(points)) == 0:
+            kept = np.arange(points.shape[1])
         measure, coordinates = fit_similarity(
             points, X, kept, self.similarity, self.scale, self.c, self.n_jobs
         )
@@ -110,9 +110,3 @@ class FuzzyClustering(SimilarityClusterer):
         tags.input_tags.pairwise = self.similarity == "precomputed"
         tags.input_tags.positive_only = str(self.similarity).endswith(("_min", "precomputed"))
         return tags
-
-
-def _varying_columns(points: Floats) -> Integers:
-    """The columns that are not constant, or all of them if none varies."""
-    varies = ~is_constant(*extremes(points))
-    return np.flatnonzero(varies) if varies.any() else np.arange(points.shape[1])

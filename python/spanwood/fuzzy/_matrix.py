@@ -8,7 +8,13 @@ import numpy as np
 from spanwood._names import like_pairs
 from spanwood._relation import MINKOWSKI, require_square
 from spanwood._types import Floats, Integers
-from spanwood._validation import as_points, check_number, check_option, warn
+from spanwood._validation import (
+    as_points,
+    check_number,
+    check_option,
+    warn,
+    warn_if_distance_matrix,
+)
 from spanwood.fuzzy import _similarities as forms
 from spanwood.fuzzy._columns import SCALINGS, ColumnScaler
 
@@ -105,6 +111,7 @@ def similarity_matrix(
     """
     points = as_points(X)
     require_square(len(points))
+    warn_if_distance_matrix(points)
     columns = np.arange(points.shape[1])
     measure, coordinates = fit_similarity(points, X, columns, similarity, scale, c, n_jobs)
     if measure.shifted:

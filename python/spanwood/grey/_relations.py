@@ -10,7 +10,7 @@ from spanwood._names import column_names, like_pairs
 from spanwood._relation import Relation, require_square
 from spanwood._scaling import OUT_OF_RANGE, ROUNDING, Namer, extremes, require_finite
 from spanwood._types import Floats
-from spanwood._validation import as_points, check_option, warn
+from spanwood._validation import as_points, check_option, warn, warn_if_distance_matrix
 from spanwood.grey._input import check_rho, check_theta, check_weights
 from spanwood.grey._operators import Operator, namer, scale_table
 
@@ -155,6 +155,7 @@ def relation_matrix(
     """
     points = as_points(sequences, "sequences")
     require_square(len(points))
+    warn_if_distance_matrix(points)
     measure, coordinates = GreyMeasure.fit(
         points, sequences, relation, scale, axis=axis, rho=rho, weights=weights, theta=theta
     )

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 from spanwood._blocks import map_blocks
 from spanwood._relation import Relation
 from spanwood._runtime import thread_count
+from spanwood._scaling import near_unit_size
 from spanwood._serial import interruptibly
 from spanwood._types import Floats, Integers
-from spanwood._validation import as_points, check_integer
+from spanwood._validation import as_points, check_integer, warn_if_distance_matrix
 from spanwood.metrics._labels import Labels, as_groups
 
 INTERNAL_SCORES = ("silhouette", "calinski_harabasz", "davies_bouldin")
@@ -53,13 +54,14 @@ def internal_scores(
     points, groups = as_points(X), as_groups(labels, "labels")
     if len(points) != len(groups.codes):
         raise ValueError(f"X has {len(points)} rows but labels has {len(groups.codes)}")
+    warn_if_distance_matrix(points)
     kept = ~groups.rejected[groups.codes]
     points, codes = points[kept], groups.codes[kept]
     scores = dict.fromkeys(INTERNAL_SCORES, math.nan)
     if not _is_scorable(codes):
         return scores
 
-    points = _near_unit_size(points)
+    points = near_unit_size(points)
     sample = _sample(points, max_samples)
     if _is_scorable(codes[sample]):
         scores["silhouette"] = _silhouette(points[sample], codes[sample], threads)
@@ -115,12 +117,6 @@ def _centroid_scores(points: Floats, codes: Integers, threads: int) -> tuple[flo
 
 def _is_scorable(codes: Integers) -> bool:
     return 1 < int(np.count_nonzero(np.bincount(codes))) < len(codes)
-
-
-def _near_unit_size(points: Floats) -> Floats:
-    """The scores ignore origin and unit, but their squares could overflow or lose digits."""
-    centred = points / 2 - points.min(axis=0) / 2
-    return centred / (centred.max() or 1.0)
 
 
 def _sample(points: Floats, size: int) -> Integers:

@@ -104,4 +104,8 @@ def choose(table: Any, rule: str = "silhouette") -> Any:
     if len(table) == 0:
         raise ValueError("the table has no levels to choose from")
     n_rows = table.attrs.get("n_rows", np.inf)
+    if n_rows == np.inf and "f_critical" in table:
+        # A file keeps no attrs. Only one class, and as many as rows, have no critical value.
+        ends = table["n_clusters"][table["f_critical"].isna()].to_numpy(float)
+        n_rows = ends[ends > 1].min(initial=np.inf)
     return table.iloc[choose_level(lambda name: table[name].to_numpy(), rule, n_rows)]

@@ -10,7 +10,7 @@ from spanwood import _core
 from spanwood._names import frame
 from spanwood._relation import TOLERANCE
 from spanwood._runtime import context
-from spanwood._scaling import extremes
+from spanwood._scaling import near_unit_size
 from spanwood._types import Floats, Integers
 from spanwood._validation import check_option
 from spanwood.thresholds._evidence import Evidence
@@ -53,8 +53,7 @@ class Levels:
         data, n, k = self._evidence.data(), self._evidence.tree.n_vertices, self.n_clusters
         if data is None:
             return np.full(len(k), np.nan)
-        least, most = extremes(data)
-        rows = (data - least) / ((most - least).max() or 1)
+        rows = near_unit_size(data)
         scatter = _core.merge_scatter(rows, self._evidence.tree.edges, context(self._n_jobs))
         within = np.append(0, np.cumsum(scatter))[n - k]
         between = np.append(0, np.cumsum(scatter[::-1]))[k - 1]
