@@ -81,3 +81,22 @@ def test_every_named_method_runs():
     assert list(found.index) == [name for name in metrics.METHODS if name != "grey"]
     assert (found["accuracy_mean"] == 1).all()
     assert compare(table, truth, "grey").loc["grey", "n_clusters"] == 3
+
+
+@pytest.mark.parametrize("method", ["kmeans", "single"])
+def test_an_infinite_score_stays_infinite(method):
+    table = compare([[0], [0], [1], [1]], list("aabb"), [method], n_runs=2, internal=True)
+    assert table.filter(like="calinski").to_numpy().tolist() == [[np.inf, 0]]
+
+
+@pytest.mark.parametrize("method", metrics.METHODS)
+def test_every_named_method_names_a_bad_cell(method):
+    table = pd.DataFrame({"a": [0, 1, 5], "b": [2, np.nan, 4]}, index=["x", "y", "z"])
+    with pytest.raises(ValueError, match="NaN at row y, column b"):
+        compare(table, [0, 0, 1], [method])
+
+
+@pytest.mark.parametrize("estimator", [KMeans(6), METHODS["scaled"]])
+def test_a_bare_estimator_is_asked_for_a_title(estimator):
+    with pytest.raises(TypeError, match="in a dict"):
+        compare(X, TRUTH, estimator)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spanwood._validation import as_points, check_integer, check_option
+from spanwood._types import Floats
+from spanwood._validation import as_points, check_integer, check_option, is_sparse
 from spanwood.metrics._external import external_scores
 from spanwood.metrics._internal import internal_scores
 from spanwood.metrics._labels import Labels, as_groups
@@ -86,11 +87,16 @@ def compare(
     first_seed = check_integer("random_state", random_state, least=0)
     seeds = range(first_seed, first_seed + check_integer("n_runs", n_runs))
     classes = as_groups(truth, "truth")
-    estimators = _estimators(
-        methods, len(classes.sizes) if n_clusters is None else n_clusters, n_jobs
-    )
+    k = len(classes.sizes) if n_clusters is None else n_clusters
+    titled = _titled(methods)
+    estimators = {
+        title: _named(method, k, n_jobs) if isinstance(method, str) else method
+        for title, method in titled.items()
+    }
     # A DataFrame goes on as it is: pipelines select its columns, and errors name its cells.
     table: Any = X if hasattr(X, "shape") else as_points(X)
+    if "kmeans" in titled.values() and not is_sparse(X):
+        as_points(X)  # scikit-learn's own error does not say which cell is bad
     if table.shape[0] != len(classes.codes):
         raise ValueError(f"X has {table.shape[0]} rows but truth has {len(classes.codes)}")
 
@@ -110,21 +116,18 @@ def compare(
     return pd.DataFrame(summaries, index=pd.Index(list(estimators), name="method"))
 
 
-def _estimators(methods: Any, n_clusters: int, n_jobs: int | None) -> dict[str, Any]:
+def _titled(methods: Any) -> dict[str, Any]:
     if methods is None:
         methods = [name for name in METHODS if name != "grey"]
     if not isinstance(methods, Mapping):
-        names = [methods] if isinstance(methods, str) else list(methods)
+        names = [methods] if isinstance(methods, str) or hasattr(methods, "fit") else list(methods)
         for name in names:
             if not isinstance(name, str):
                 raise TypeError(f"give estimators in a dict, as methods={{'title': {name!r}}}")
         methods = dict(zip(names, names, strict=True))
     if not methods:
         raise ValueError("methods is empty")
-    return {
-        title: _named(method, n_clusters, n_jobs) if isinstance(method, str) else method
-        for title, method in methods.items()
-    }
+    return dict(methods)
 
 
 def _named(name: str, n_clusters: int, n_jobs: int | None) -> Any:
@@ -159,6 +162,13 @@ def _run(
     return {"n_clusters": float(found), **scores, "seconds": seconds}
 
 
+def _mean_and_spread(values: Floats) -> tuple[float, float]:
+    """Equal runs have a spread of exactly 0, even where their score is infinite."""
+    if (values == values[0]).all():
+        return values[0], 0.0
+    return values.mean(), values.std(ddof=1) if np.isfinite(values).all() else np.nan
+
+
 def _summary(runs: list[dict[str, float]]) -> dict[str, float]:
     summary: dict[str, float] = {"runs": len(runs)}
     for name in runs[0]:
@@ -166,7 +176,5 @@ def _summary(runs: list[dict[str, float]]) -> dict[str, float]:
         if name == "n_clusters":
             summary[name] = values.mean()
         else:
-            # Measured from the first run, so that equal runs have a spread of exactly 0.
-            summary[f"{name}_mean"] = values[0] + (values - values[0]).mean()
-            summary[f"{name}_std"] = (values - values[0]).std(ddof=int(len(runs) > 1))
+            summary[f"{name}_mean"], summary[f"{name}_std"] = _mean_and_spread(values)
     return summary
