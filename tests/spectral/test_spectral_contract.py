@@ -201,3 +201,19 @@ def test_a_cancelled_fit_spoils_no_other(options, eager_progress):
     with progress(cancel), pytest.raises(KeyboardInterrupt):
         labels_of(X, **options)
     assert ari(Y, labels_of(X, **options)) == 1
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "cosine"])
+def test_rounded_and_non_euclidean_distances_are_refused(form, metric):
+    with pytest.raises(ValueError, match="holds distances"):
+        labels_of(form(cdist(X, X, metric).round(1)), affinity="precomputed")
+
+
+def test_predict_checks_the_names_of_given_affinities():
+    names = list("abcd")
+    table = pd.DataFrame(np.kron(np.eye(2), np.ones((2, 2))) + 0.1, names, names)
+    model = GreySpectralClustering(2, affinity="precomputed").fit(table)
+    assert model.predict(table).tolist() == [0, 0, 1, 1]
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(table[names[::-1]])

@@ -38,6 +38,7 @@ def given_graph(matrix: Any, X: Any, power: float, n_neighbors: int | None) -> G
     if matrix.shape != (n, n):
         raise ValueError(f"a precomputed affinity must be square, got shape {matrix.shape}")
     affinity = _from_sparse(matrix, X) if sparse.issparse(matrix) else _from_dense(matrix, X)
+    _refuse_distances(matrix)
     if not sparse.issparse(affinity) and np.count_nonzero(affinity) < 0.1 * n * n:
         affinity = sparse.csr_array(affinity)
     weights: Any = affinity.data if sparse.issparse(affinity) else affinity
@@ -69,11 +70,6 @@ def _refuse_asymmetry(X: Any, row: Any, column: Any) -> None:
 def _from_dense(matrix: Floats, X: Any) -> Floats:
     n = len(matrix)
     require_memory(8 * n * n, "a copy of the affinity matrix", "pass a sparse one, or the points")
-    if _is_distance_matrix(matrix):
-        raise ValueError(
-            "the precomputed matrix holds distances, but affinities (similarities) are expected: "
-            "pass the points, or a kernel such as exp(-(d / sigma)**2)"
-        )
     affinity, tolerance = np.empty_like(matrix), _ASYMMETRY * matrix.max()
 
     def copy(rows: slice) -> None:
@@ -87,15 +83,22 @@ def _from_dense(matrix: Floats, X: Any) -> Floats:
     return affinity
 
 
-def _is_distance_matrix(matrix: Floats) -> bool:
-    """Whether every split leaves rows more tied across it than within, as distances would."""
-    step = -(-len(matrix) // _PROBE_ROWS)
+def _refuse_distances(matrix: Any) -> None:
+    """Under distances, splits leave rows more tied across them than within."""
+    step = -(-matrix.shape[0] // _PROBE_ROWS)
     probe = matrix[::step, ::step]
+    probe = probe.toarray() if sparse.issparse(probe) else probe
     if matrix.diagonal().any() or np.count_nonzero(probe) <= probe.size / 2:
-        return False
+        return
     probe = probe / probe.max()
     values = np.linalg.eigvalsh(probe - probe.mean(0) - probe.mean(1)[:, None] + probe.mean())
-    return bool(values[0] < -2 and values[-1] < -1e-6 * values[0])
+    # A wide kernel without its diagonal reaches -2 at most. Rounded or non-Euclidean distances
+    # have positive eigenvalues too, but far smaller ones than their negative ones.
+    if values[0] < -2 - 10 * values[-1]:
+        raise ValueError(
+            "the precomputed matrix holds distances, but affinities (similarities) are expected: "
+            "pass the points, or a kernel such as exp(-(d / sigma)**2)"
+        )
 
 
 def _from_sparse(matrix: Any, X: Any) -> Any:

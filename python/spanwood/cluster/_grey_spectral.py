@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from spanwood._names import column_names
 from spanwood._serial import serial_libraries
 from spanwood._spectral.fit import fit_affinities, fit_points
 from spanwood._spectral.precomputed import as_affinities
@@ -153,12 +154,15 @@ class GreySpectralClustering(Clusterer):
         """
         check_is_fitted(self, "labels_")
         if self._scaler is None or self._extension is None:
-            return self._strongest_links(as_affinities(X))
+            return self._strongest_links(X)
         rows = self._scaler.apply(self._predict_input(X), X)
         with serial_libraries():
             return self._extension.place(rows, self.n_jobs)[0]
 
-    def _strongest_links(self, affinities: Any) -> Integers:
+    def _strongest_links(self, X: Any) -> Integers:
+        affinities = as_affinities(X)
+        if column_names(X) is not None:
+            self._predict_input(X)  # columns in another order would stand for other rows
         if affinities.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {affinities.shape[1]} features, but {type(self).__name__} is expecting "
