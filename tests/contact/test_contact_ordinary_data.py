@@ -123,3 +123,12 @@ def test_blurred_moons_are_not_given_to_a_mixture():
     for seed in range(30):
         X, _ = make_moons((600, 200), noise=0.12, random_state=seed)
         assert not sw.ContactCut(2).fit(X).gaussian_
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_even_lines_with_a_shaky_hand_are_not_given_to_a_mixture(seed):
+    y = np.repeat(np.arange(3), 150)
+    X = np.c_[np.tile(np.arange(150), 3), 2.5 * y] + np.random.default_rng(seed).normal(
+        0, 0.08, (450, 2)
+    )
+    assert np.array_equal(sw.ContactCut(3).fit_predict(X), y)

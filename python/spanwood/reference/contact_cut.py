@@ -160,7 +160,7 @@ def gaussian_mixture(points: Points, merged: Merged, given: int | None) -> Mixtu
     """A mixture, if the clusters touch and it comes near them."""
     k = given or merged.likeliest(2)
     mixtures = Mixtures(points, merged.grains)
-    if k == 1 or not mixtures.can_fit(k):
+    if k == 1 or not mixtures.can_fit(k) or fmean(points.on_even_curve) > 1 / 3:
         return None
     if points.X.shape[1] > 1 and fmean(run.weakest[k].gap for run in merged.runs) > 0.15:
         return None

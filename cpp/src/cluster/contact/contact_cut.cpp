@@ -83,6 +83,8 @@ std::optional<GaussianClusters> gaussian_clusters(const Merged& merged, std::siz
       apart) {
     return {};
   }
+  const auto on_curves = std::size_t(std::ranges::count(merged.contacts.on_even_curve, 1));
+  if (3 * on_curves > merged.contacts.size()) return {};
   team.begin_phase("fitting Gaussians");
   const GaussianStep step(merged.contacts, merged.grains, merged.survey, clusters, team);
   if (!step.can_fit(clusters)) return {};
