@@ -65,6 +65,19 @@ def test_groups_tell_repeated_headings_apart(left, right):
     assert table.index.name == "地区"
 
 
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("地区,产值,,人口\n,一产,二产,\n,(亿元),(%),(万人)\n", ["一产", "二产", "人口"]),
+        ("地区,产值,,人口\n,,#工业,\n", ["产值", "#工业", "人口"]),
+    ],
+)
+def test_a_header_of_several_rows_names_every_column(header, columns):
+    table = load(header + BODY).data
+    assert (table.index.name, list(table.columns)) == ("地区", columns)
+    assert list(table.index) == PLACES
+
+
 def test_names_are_not_taken_from_cells_merged_down():
     text = "省份,市,p\n河北,唐山,1.5\n,保定,3\n山西,太原,2\n,大同,4\n"
     assert list(load(text).data.index) == ["唐山", "保定", "太原", "大同"]
@@ -90,7 +103,7 @@ def test_codes_are_not_measurements(heading, is_feature):
     assert (heading in table.columns) == is_feature
 
 
-@pytest.mark.parametrize("corner", ["品种", "gene"])
+@pytest.mark.parametrize("corner", ["品种", "gene", "浓度/样品"])
 def test_doses_and_times_head_columns(corner):
     table = load(f"{corner},0,5,20\na,.1,.2,.3\nb,.2,.3,.5\n").data
     assert list(table.columns) == ["0", "5", "20"]

@@ -169,7 +169,7 @@ def remove_summary_rows(cells: Cells) -> None:
     columns = list(cells.columns.values())
     summary = np.zeros(len(cells.lines), dtype=bool)
     labelled = [column for column in columns[:3] + columns[3:][-1:] if column.is_text.any()]
-    statistics = {}
+    statistics: dict[int, str] = {}
     for column in labelled:
         found = _summary_names(column)
         # Where many rows say "average" or "maximum", it is a grade and not a summary.

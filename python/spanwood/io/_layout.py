@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise
 
 from spanwood.io import _vocabulary as words
 from spanwood.io._errors import TableError
@@ -42,7 +42,7 @@ def table_layout(rows: Rows, header: bool | None) -> Layout:
     if _numbers_are_headings(rows[first], below, numeric) and not any(
         all(_cell(rows[i], j) for j in numeric) for i in candidates
     ):
-        return Layout(_completed(rows, first), first + 1)
+        return Layout(_completed(rows[first], rows[first - 1] if first else []), first + 1)
     if not candidates:
         if header:
             return Layout(rows[first], first + 1)
@@ -52,10 +52,15 @@ def table_layout(rows: Rows, header: bool | None) -> Layout:
     start = best + 1
     while start < first and _is_units(rows[start], rows[first], numeric):
         start += 1
+    headings = _completed(rows[best], rows[best - 1] if best else [])
+    # A row that fills gaps in the header holds the parts of a merged heading.
+    while best + 1 < start and _fills_gaps(rows[best + 1], headings, numeric):
+        best += 1
+        headings = _completed(rows[best], headings)
     if start == first and below and _numbers_columns(rows[first], below[0], numeric):
         start += 1
     units = tuple(" ".join(filter(None, row)) for row in rows[best + 1 : start] if any(row))
-    return Layout(_completed(rows, best), start, units)
+    return Layout(headings, start, units)
 
 
 def _cell(row: list[str], column: int) -> str:
@@ -97,7 +102,8 @@ def _header_merit(row: list[str], numeric: list[int], width: int) -> tuple[int, 
     kinds = (words.NAMES, words.IDENTIFIER, words.CLASS, words.COORDINATE)
     is_familiar = any(kind.fullmatch(cell) for kind in kinds for cell in row[:3])
     fullness = len(row) <= width, len(cells), len(set(cells))
-    return *fullness, not is_label, not _is_remark(row), is_familiar
+    is_units = all(map(words.UNITS.fullmatch, cells))
+    return not is_units, *fullness, not is_label, not _is_remark(row), is_familiar
 
 
 def _is_units(row: list[str], data: list[str], numeric: list[int]) -> bool:
@@ -133,14 +139,20 @@ def _numbers_columns(row: list[str], data: list[str], numeric: list[int]) -> boo
     return words.COLUMN_NUMBERS.fullmatch(row[0] or _cell(row, name)) is not None
 
 
-def _completed(rows: Rows, index: int) -> list[str]:
+def _fills_gaps(row: list[str], header: list[str], numeric: list[int]) -> bool:
+    cells = [_cell(row, j) for j in numeric if not _cell(header, j)]
+    return any(cell and not words.UNITS.fullmatch(cell) for cell in cells)
+
+
+def _completed(row: list[str], upper: list[str]) -> list[str]:
     """The header, with what the row above adds: cells merged down, and groups of columns."""
-    upper = rows[index - 1] if index else []
-    header = [re.sub(r"^[#%] ", "", cell) for cell in rows[index]]
+    header = [re.sub(r"^[#%] ", "", cell) for cell in row]
     if sum(map(bool, upper)) < 2 or _is_remark(upper):
         return header
     # A cell merged across has its text at the left. It tells repeated headings apart.
-    groups = list(accumulate(upper + [""] * len(header), lambda left, cell: cell or left))
+    groups = [_cell(upper, 0)]
+    for j in range(1, len(header)):
+        groups.append(_cell(upper, j) or groups[-1])
     counts = Counter(header)
     return [
         f"{groups[j]} {cell}" if cell and counts[cell] > 1 else cell or _cell(upper, j)
@@ -161,7 +173,8 @@ def _numbers_are_headings(row: list[str], below: Rows, numeric: list[int]) -> bo
         elif not corner and all(under):
             return True
         kinds = (words.NAMES, words.IDENTIFIER, words.DATE, words.CLASS)
-        if corner not in under and any(kind.fullmatch(corner) for kind in kinds):
+        parts = re.split(r"[/\\]", corner)  # a corner may head both ways: 浓度/样品
+        if corner not in under and any(kind.fullmatch(p) for kind in kinds for p in parts):
             return True
 
     # A row of years may also head other columns, such as a total.
