@@ -113,3 +113,9 @@ def test_wrong_arguments_are_named(ax):
         sw.plot.dendrogram(X, ax=ax)
     with pytest.raises(ValueError, match="square"):
         sw.plot.heatmap(X, ax=ax)
+
+
+def test_long_names_that_start_alike_stay_apart(ax):
+    names = [f"Inner Mongolia Autonomous Region, site {number}" for number in (11, 12)]
+    sw.plot.ranking(pd.Series([0.9, 0.5], names), ax=ax)
+    assert sorted(captions(ax)) == ["Inner Mongol…on, site 11", "Inner Mongol…on, site 12"]

@@ -12,8 +12,6 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from spanwood.io._errors import shorten
-
 PALETTE = (
     *("#3b75af", "#e8862e", "#3f9b58", "#c9443f", "#8b69b5"),
     *("#2aa8b5", "#d670ad", "#a8a527", "#8a5a44", "#27406b"),
@@ -56,8 +54,11 @@ def plain(**style: Any) -> dict[str, Any]:
 
 
 def caption(name: object, width: int = 24) -> str:
-    """A name, short enough for a picture."""
-    return shorten("".join(c if c.isprintable() else " " for c in str(name)[:200]), width)
+    """A name, short enough for a picture. Its end stays, since long names often differ there."""
+    text = " ".join(str(name).split())
+    if len(text) > width:
+        text = text[: width // 2] + "…" + text[-((width - 1) // 2) :]
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def number(value: float) -> str:
