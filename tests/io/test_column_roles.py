@@ -82,3 +82,11 @@ def test_filling_never_hides_damage():
         load("p,q\n1,2o\n3,\n5,6\n7,8\n", missing="median")
     with pytest.raises(ValueError, match="too short"):
         load("p q r\n1 2 3\n4 5\n6 7 8\n", missing="mean")
+
+
+@pytest.mark.parametrize(
+    ("row", "kept"), [("权重,0.33,0.67", False), ("Weight,40,60", False), ("weight,71,64", True)]
+)
+def test_a_row_of_weights_is_no_observation(row, kept):
+    table = load(f"name,u,v\na,1.5,9\nb,2.5,7\nc,4,8\n{row}")
+    assert (len(table.data), len(table.skipped_rows)) == (3 + kept, 1 - kept)

@@ -12,12 +12,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from spanwood._validation import check_option
-from spanwood.io._cells import Cells, as_labels, parse_cells, remove_summary_rows, unique
+from spanwood.io._cells import Cells, as_labels, parse_cells, unique
 from spanwood.io._errors import TableError, naming
 from spanwood.io._faults import check_one_table, checked_values
 from spanwood.io._layout import table_layout
 from spanwood.io._roles import Key, Roles, assign_roles
 from spanwood.io._source import Source, read_grid, source_name
+from spanwood.io._summaries import remove_summary_rows
 
 MISSING_RULES = ("error", "drop", "mean", "median")
 
