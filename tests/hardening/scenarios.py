@@ -40,13 +40,15 @@ def repeated_calls_keep_nothing(repeats=250):
             for _ in range(count):
                 call(X.copy(), 2)
         gc.collect()
+        # The interpreter keeps up to 4,096 attribute names that it has looked up.
+        (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()
         return np.array([sys.getallocatedblocks(), psutil.Process().memory_info().rss])
 
     before = held_after(30)
     objects, resident = held_after(int(repeats)) - before
     print(f"grew by {objects} objects and {resident} bytes")
-    # Caches wander by a few dozen objects; a leak of one object a call adds one a repeat.
-    assert objects < 200
+    # A leak of one object a call adds one a repeat.
+    assert objects < 100
     assert resident < 2**23
 
 
