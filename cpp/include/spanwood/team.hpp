@@ -59,6 +59,13 @@ class Team {
  private:
   using Task = std::function<void(std::size_t task, std::size_t worker)>;
 
+  // A worker starts on its own share of a loop, whose data the last loop left in its cache, and
+  // then helps with the others.
+  struct alignas(64) Share {
+    std::atomic<std::size_t> next;
+    std::size_t end;
+  };
+
   void run_tasks(std::size_t count, const Task& task);
   void hire(std::size_t helpers);
   void serve(std::size_t worker);
@@ -81,7 +88,8 @@ class Team {
   std::condition_variable work_done_;
   const Task* task_ = nullptr;
   std::size_t task_count_ = 0;
-  std::atomic<std::size_t> next_task_{0};
+  std::vector<Share> shares_;
+  std::size_t share_count_ = 0;
   std::atomic<std::size_t> loop_number_{0};
   std::atomic<std::size_t> busy_helpers_{0};
   std::atomic<bool> failed_{false};

@@ -74,10 +74,11 @@ NeighborLists scan_neighbors(const PairScanner& scanner, std::size_t k, Team& te
     scan_blocks(block, block, hits);
   });
   // As in a round-robin tournament, each round pairs every block with one other, so tasks that
-  // run together seldom want the same lock.
+  // are taken in order seldom want the same lock.
   const std::size_t rounds = blocks | 1, matches = blocks / 2;
-  team.parallel_for(rounds * matches, 1, [&](std::size_t task, std::size_t, std::size_t worker) {
-    const std::size_t round = task / matches, apart = task % matches + 1;
+  std::atomic<std::size_t> next_task{0};
+  team.parallel_for(rounds * matches, 1, [&](std::size_t, std::size_t, std::size_t worker) {
+    const std::size_t task = next_task++, round = task / matches, apart = task % matches + 1;
     const std::size_t a = (round + apart) % rounds, b = (round + rounds - apart) % rounds;
     if (std::max(a, b) >= blocks) return;
     std::scoped_lock lock(block_locks[a], block_locks[b]);

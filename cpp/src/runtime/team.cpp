@@ -68,12 +68,18 @@ void Team::run_tasks(std::size_t count, const Task& task) {
     checkpoint();
     return task(0, 0);
   }
-  hire(std::min(size_, count) - 1);
+  const std::size_t workers = std::min(size_, count);
+  if (shares_.size() < workers) shares_ = std::vector<Share>(workers);
+  hire(workers - 1);
   {
     std::lock_guard lock(mutex_);
     task_ = &task;
     task_count_ = count;
-    next_task_ = 0;
+    share_count_ = workers;
+    for (std::size_t w = 0; w < workers; ++w) {
+      shares_[w].next = count * w / workers;
+      shares_[w].end = count * (w + 1) / workers;
+    }
     ++loop_number_;
   }
   work_ready_.notify_all();
@@ -112,10 +118,15 @@ void Team::serve(std::size_t worker) {
 
 void Team::take_tasks(std::size_t worker) {
   try {
-    for (std::size_t i; (i = next_task_++) < task_count_;) {
-      if (worker == 0 && loops_set_fraction_) fraction_ = double(i) / double(task_count_);
-      checkpoint();
-      (*task_)(i, worker);
+    for (std::size_t turn = 0, taken = 0; turn < share_count_; ++turn) {
+      Share& share = shares_[(worker + turn) % share_count_];
+      for (std::size_t i; (i = share.next++) < share.end; ++taken) {
+        if (worker == 0 && loops_set_fraction_) {
+          fraction_ = std::min(1.0, double(taken * share_count_) / double(task_count_));
+        }
+        checkpoint();
+        (*task_)(i, worker);
+      }
     }
   } catch (...) {
     record_failure();
