@@ -66,6 +66,7 @@ class Team {
     std::size_t end;
   };
 
+  std::size_t workers_for(std::size_t tasks) const { return std::min(size_, tasks); }
   void run_tasks(std::size_t count, const Task& task);
   void hire(std::size_t helpers);
   void serve(std::size_t worker);
@@ -89,7 +90,6 @@ class Team {
   const Task* task_ = nullptr;
   std::size_t task_count_ = 0;
   std::vector<Share> shares_;
-  std::size_t share_count_ = 0;
   std::atomic<std::size_t> loop_number_{0};
   std::atomic<std::size_t> busy_helpers_{0};
   std::atomic<bool> failed_{false};

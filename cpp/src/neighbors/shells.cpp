@@ -19,6 +19,20 @@ std::vector<Index> find_cells(const KdTree& tree) {
   return cells;
 }
 
+std::size_t search_cells(const ShellSearch& search, std::span<const Index> cells, Team& team) {
+  return dispatch([&](auto isa) { return search_shells<isa>(search, cells, team); });
+}
+
+double estimate_work(const ShellSearch& search, std::span<const Index> cells, Team& team) {
+  const std::size_t samples = std::clamp<std::size_t>(cells.size() / 64, 1, 32);
+  std::atomic<std::size_t> work{0};
+  team.parallel_for(samples, 1, [&](std::size_t s, std::size_t, std::size_t) {
+    work +=
+        search_cells(search, cells.subspan(cells.size() * (2 * s + 1) / (2 * samples), 1), team);
+  });
+  return double(work) * double(cells.size()) / double(samples);
+}
+
 }  // namespace
 
 std::optional<NeighborLists> shell_neighbors(const KdTree& tree, double spacing, Norm norm,
@@ -41,19 +55,10 @@ std::optional<NeighborLists> shell_neighbors(const KdTree& tree, double spacing,
     }
   });
   const std::vector<Index> cells = find_cells(tree);
-  const auto search_cells = [&](std::size_t begin, std::size_t end) {
-    return dispatch([&](auto isa) {
-      return search_shells<isa>(search, std::span(cells).subspan(begin, end - begin), team);
-    });
-  };
-  const std::size_t samples = std::clamp<std::size_t>(cells.size() / 64, 1, 32);
-  std::atomic<std::size_t> work{0};
-  team.parallel_for(samples, 1, [&](std::size_t s, std::size_t, std::size_t) {
-    const std::size_t cell = cells.size() * (2 * s + 1) / (2 * samples);
-    work += search_cells(cell, cell + 1);
+  if (budget < kInfinity && estimate_work(search, cells, team) > budget) return {};
+  team.parallel_for(cells.size(), 8, [&](std::size_t begin, std::size_t end, std::size_t) {
+    search_cells(search, std::span(cells).subspan(begin, end - begin), team);
   });
-  if (double(work) * double(cells.size()) / double(samples) > budget) return {};
-  team.parallel_for(cells.size(), 8, [&](auto begin, auto end, auto) { search_cells(begin, end); });
   return lists;
 }
 

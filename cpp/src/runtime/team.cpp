@@ -68,14 +68,13 @@ void Team::run_tasks(std::size_t count, const Task& task) {
     checkpoint();
     return task(0, 0);
   }
-  const std::size_t workers = std::min(size_, count);
+  const std::size_t workers = workers_for(count);
   if (shares_.size() < workers) shares_ = std::vector<Share>(workers);
   hire(workers - 1);
   {
     std::lock_guard lock(mutex_);
     task_ = &task;
     task_count_ = count;
-    share_count_ = workers;
     for (std::size_t w = 0; w < workers; ++w) {
       shares_[w].next = count * w / workers;
       shares_[w].end = count * (w + 1) / workers;
@@ -117,12 +116,13 @@ void Team::serve(std::size_t worker) {
 }
 
 void Team::take_tasks(std::size_t worker) {
+  const std::size_t workers = workers_for(task_count_);
   try {
-    for (std::size_t turn = 0, taken = 0; turn < share_count_; ++turn) {
-      Share& share = shares_[(worker + turn) % share_count_];
+    for (std::size_t turn = 0, taken = 0; turn < workers; ++turn) {
+      Share& share = shares_[(worker + turn) % workers];
       for (std::size_t i; (i = share.next++) < share.end; ++taken) {
         if (worker == 0 && loops_set_fraction_) {
-          fraction_ = std::min(1.0, double(taken * share_count_) / double(task_count_));
+          fraction_ = std::min(1.0, double(taken * workers) / double(task_count_));
         }
         checkpoint();
         (*task_)(i, worker);

@@ -152,14 +152,14 @@ void Solver::reorder_lists(Index begin, Index end) {
 Buffer<Edge> Solver::grow_forest() {
   Forest forest(graph_, std::move(lists_), team_);
   const std::size_t d = graph_.points.cols;
+  if (kd_tree_ && d <= KdTree::kFewDimensions) {
+    grow_by_kd_tree(*kd_tree_, graph_, forest, kInfinity, team_);
+    return forest.take_edges();
+  }
   const auto is_joined_by_kd_tree = [&](double budget) {
     if (kd_tree_) grow_by_kd_tree(*kd_tree_, graph_, forest, budget, team_);
     return forest.components() == 1;
   };
-  if (kd_tree_ && d <= KdTree::kFewDimensions) {
-    is_joined_by_kd_tree(kInfinity);
-    return forest.take_edges();
-  }
   forest.exhaust_lists();
   if (is_joined_by_kd_tree(double(8 * graph_.size() * d))) return forest.take_edges();
 

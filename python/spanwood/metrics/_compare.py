@@ -96,7 +96,7 @@ def compare(
     # A DataFrame goes on as it is: pipelines select its columns, and errors name its cells.
     table: Any = X if hasattr(X, "shape") else as_points(X)
     if "kmeans" in titled.values() and not is_sparse(X):
-        as_points(X)  # scikit-learn's own error does not say which cell is bad
+        as_points(table)  # scikit-learn's own error does not say which cell is bad
     if table.shape[0] != len(classes.codes):
         raise ValueError(f"X has {table.shape[0]} rows but truth has {len(classes.codes)}")
 
