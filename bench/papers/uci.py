@@ -54,7 +54,7 @@ def methods(k: int) -> dict[str, Any]:
     }
 
 
-def spectral(k: int, scale: str | None = "interval", **options: Any) -> Any:
+def spectral(k: int, scale: str | None = "auto", **options: Any) -> Any:
     return sw.GreySpectralClustering(k, scale, n_jobs=1, **options)
 
 

@@ -26,6 +26,9 @@ def silhouette_sums(
 ) -> Floats: ...
 def merge_scatter(rows: Floats, ends: object, context: object, /) -> Floats: ...
 
+# runs.cpp
+def least_squares_runs(rows: Floats, most: int, context: Context, /) -> Indices: ...
+
 # acmst.cpp
 _Densities = tuple[Indices, Indices, int, Floats, Floats]
 

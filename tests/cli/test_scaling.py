@@ -1,13 +1,17 @@
 """The automatic scaling, which neither one cell nor the groups' own separation may decide."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
 
 import spanwood as sw
-from spanwood._base import pull_in_wild_cells, translator
+from spanwood import _core
+from spanwood._base import SortedColumns, context, translator
 from spanwood.cli._scaling import prepare_points
 from spanwood.io import load_table
 
@@ -68,7 +72,7 @@ def test_ordinary_columns_get_the_plain_z_score():
         rng.random(500) < 0.8, 5 * rng.integers(9, size=500), rng.integers(40, size=500)
     )
     X = np.column_stack([*counts, heaped, rng.random(500), rng.exponential(size=500), np.ones(500)])
-    assert pull_in_wild_cells(X) is X
+    assert SortedColumns(X).pull_in_wild_cells() is X
     for unit in 1, 1e-200, 1e200:
         assert_allclose(sw.fuzzy.scale(X * unit, "robust"), sw.fuzzy.scale(X, "zscore"), atol=1e-9)
 
@@ -91,8 +95,8 @@ def test_estimators_that_scale_withstand_a_wild_cell(wild, column):
     spoilt[0, column] = wild
     clean, found = (sw.GreySpectralClustering(3).fit_predict(table)[1:] for table in (X, spoilt))
     assert adjusted_rand_score(clean, found) > 0.97
-    scaled = sw.FuzzyClustering(2).fit(spoilt).tables()["scaled data"].to_numpy()
-    assert_allclose(scaled[1:, column], sw.fuzzy.scale(X[1:])[:, column])
+    clean, found = (sw.FuzzyClustering(2).fit(t).tables()["scaled data"] for t in (X[1:], spoilt))
+    assert_allclose(found[1:], clean, rtol=0.02)
 
 
 def test_fuzzy_clustering_keeps_the_textbook_scaling_of_a_skewed_column():
@@ -104,6 +108,36 @@ def test_fuzzy_clustering_keeps_the_textbook_scaling_of_a_skewed_column():
     assert model.fit(X).describe().notes[0][0] == "Wild cells"
 
 
-def test_robust_scaling_lets_fuzzy_clustering_see_groups_along_one_column():
-    labels = sw.FuzzyClustering(scale="robust").fit_predict(groups_along_one_column(20, 30))
-    assert list(labels) == list(Y)
+@pytest.mark.parametrize("make", [sw.FuzzyClustering, sw.GreySpectralClustering])
+@pytest.mark.parametrize(("width", "gap"), [(2, 10), (4, 10), (20, 30)])
+def test_estimators_that_scale_see_groups_along_one_column(make, width, gap):
+    X = groups_along_one_column(width, gap) * np.logspace(-3, 3, width)
+    model = make().fit(X)
+    assert list(model.labels_) == list(model.predict(X * (1 + 1e-9))) == list(Y)
+
+
+def test_groups_that_show_in_other_columns_change_no_scaling():
+    X = load_iris().data
+    assert_allclose(sw.fuzzy.scale(X, "robust"), sw.fuzzy.scale(X, "zscore"), atol=1e-12)
+    assert_allclose(sw.fuzzy.similarity_matrix(X), sw.fuzzy.similarity_matrix(X, scale="interval"))
+
+
+def test_alike_spreads_are_standardised_unless_distances_are_read(run):
+    table = pd.DataFrame(load_iris().data, columns=list("abcd")).to_csv(index=False)
+    scalings = [
+        run(command, table, f"{options} --json").json["settings"]["scale"]
+        for command, options in [("cluster", ""), ("cluster", "--method single"), ("tree", "")]
+    ]
+    assert scalings == ["zscore", "none", "none"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_runs_have_the_least_sum_of_squares(seed):
+    values = np.sort(np.random.default_rng(seed).lognormal(size=14).round(seed % 2))
+
+    def squares(starts):
+        return sum(len(run) * run.var() for run in np.split(values, starts))
+
+    for cuts, borders in enumerate(_core.least_squares_runs(values[None], 5, context(1))[0]):
+        least = min(map(squares, combinations(range(1, 14), cuts)))
+        assert squares(borders[1 : cuts + 1]) == pytest.approx(least, abs=1e-12)

@@ -20,6 +20,14 @@ def test_rounding_steps_are_not_counted(step):
     assert ari(y, GreySpectralClustering().fit_predict(X)) == 1
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_rounded_columns_are_not_split_beside_others(seed):
+    r, y = np.random.default_rng(seed), np.arange(300) % 3
+    groups = r.normal(size=300) + 10 * y
+    for X in np.c_[groups.round(), r.random(300)], np.c_[r.integers(1, 6, 300), groups]:
+        assert ari(y, GreySpectralClustering().fit_predict(X)) == 1
+
+
 def test_the_count_goes_past_twenty_only_for_real_groups():
     r, y = np.random.default_rng(0), np.arange(540) % 27
     X = r.normal(size=(540, 5)) + 30 * r.normal(size=(27, 5))[y]

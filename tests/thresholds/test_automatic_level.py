@@ -31,6 +31,41 @@ def test_chance_gaps_are_not_groups(make, width, kind):
     assert sum(make().fit(X).n_clusters_ == 1 for X in draws) >= 9
 
 
+@each_estimator
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda r: r.lognormal(size=(300, 1)),
+        lambda r: r.lognormal(size=(300, 3)),
+        lambda r: r.lognormal(2, size=(300, 1)).round(),
+        lambda r: r.lognormal(2, size=(300, 2)).round(),
+        lambda r: r.standard_t(3, (300, 2)),
+        lambda r: r.poisson(4, (300, 5)),
+        lambda r: r.random((30, 2)),
+        lambda r: r.normal(size=(20, 4)),
+        lambda r: r.exponential(size=(40, 1)),
+    ],
+)
+def test_tails_counts_and_small_clouds_are_one_class(make, draw):
+    rng = np.random.default_rng(0)
+    assert sum(make().fit(draw(rng)).n_clusters_ == 1 for _ in range(20)) >= 17
+
+
+@each_estimator
+@pytest.mark.parametrize("sizes", [(7, 7, 7), (20, 10, 5), (300, 6), (1000, 4)])
+def test_small_groups_that_are_real_are_found(make, sizes):
+    y = np.repeat(range(len(sizes)), sizes)
+    for seed in range(5):
+        X = np.random.default_rng(seed).normal(size=(len(y), 3)) + 12 * np.eye(3)[y]
+        assert_array_equal(make().fit_predict(X), y)
+
+
+def test_an_outlier_of_a_small_table_stands_alone():
+    X = np.random.default_rng(0).normal(size=(30, 4))
+    X[0] = 5
+    assert_array_equal(sw.SingleLinkage().fit_predict(X), np.arange(30) > 0)
+
+
 def test_unrelated_sequences_are_one_group():
     assert (
         sw.GreyClustering(relation="deng")

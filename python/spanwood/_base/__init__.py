@@ -9,6 +9,12 @@ from spanwood._base._description import (
     description_of as description_of,
     peaks as peaks,
 )
+from spanwood._base._gaps import (
+    FEW_ROWS as FEW_ROWS,
+    chance_of_gap as chance_of_gap,
+    chance_separation as chance_separation,
+    rounding_steps as rounding_steps,
+)
 from spanwood._base._headings import (
     LATITUDE as LATITUDE,
     LONGITUDE as LONGITUDE,
@@ -59,11 +65,7 @@ from spanwood._base._serial import (
     interruptibly as interruptibly,
     serial_libraries as serial_libraries,
 )
-from spanwood._base._spread import (
-    chance_separation as chance_separation,
-    column_spreads as column_spreads,
-    pull_in_wild_cells as pull_in_wild_cells,
-)
+from spanwood._base._spread import SortedColumns as SortedColumns
 from spanwood._base._types import Floats as Floats, Indices as Indices, Integers as Integers
 from spanwood._base._validation import (
     SIMILARITY_TOLERANCE as SIMILARITY_TOLERANCE,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from spanwood import _core
 from spanwood._base._names import name_column
-from spanwood._base._spread import column_spreads
+from spanwood._base._spread import SortedColumns
 from spanwood._base._types import Floats, Integers
 from spanwood._base._validation import name_cell, name_row
 
@@ -66,6 +66,12 @@ class Scaler:
         kept = self._select(table)
         return (self._fitted(kept, source) if self.axis == 1 else self)._map(kept, source)
 
+    def weighted(self, weights: Floats) -> "Scaler":
+        """Narrow the ranges of the table's columns to these proportions."""
+        shares = weights[self.columns] / weights.max()
+        with np.errstate(over="ignore"):
+            return replace(self, divisor=self.divisor / shares, noise=self.noise * shares)
+
     def refuse(self, is_bad: NDArray[np.bool_], source: object, need: str) -> None:
         """Raise an error that names the first bad cell of the kept columns, if there is one."""
         if is_bad.any():
@@ -98,8 +104,9 @@ class Scaler:
         if method == "mean":
             divisor = _mean(kept, axis)
         elif method == "robust":
-            spreads = column_spreads(kept)
-            shift, divisor = spreads.mean[None], spreads.divisor[None]
+            in_order = SortedColumns(kept)
+            spreads = in_order.spreads()
+            shift, divisor = spreads.mean[None], (spreads.overall / in_order.weights())[None]
             peak = np.abs(shift) + spreads.overall  # a wild cell says nothing of the others' digits
         elif method in _DIVISORS:
             divisor = {"initial": kept.take([self.first], axis), "max": peak, "min": least}[method]

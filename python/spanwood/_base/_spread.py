@@ -1,21 +1,22 @@
 """A column's spread, measured so that neither a wild cell nor far-apart groups decide it."""
 
 import math
-from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from spanwood._base._column_groups import Groups, find_groups
+from spanwood._base._gaps import FEW_ROWS
 from spanwood._base._types import Floats, Integers
 
 _FEWEST_WITH_WILD_CELLS = 8
 _WILD_SHARE = 0.02  # of a column's values, at each end
 _MOST_SEARCHED_ROWS = 256  # evenly spaced quantiles stand for a longer column
 _MOST_SEARCHED_COLUMNS = 128  # the widest ones
-_MOST_GROUPS = 24
-_SMALLEST_GROUP = 3
-# Groups that widen a column less than this are left to its standard deviation.
-_WIDENED = 2.5
+_UNRELATED = 0.01  # the share of a column's variance that groups may explain, beyond chance
+_BLURRED = 2.5  # noise blurs a gap of less than this many times its own radius
 # Groups this many standard deviations apart show through noise; more would drown other columns.
 _VISIBLE_GAP = 10
 
@@ -26,48 +27,77 @@ class Spreads(NamedTuple):
     mean: Floats
     overall: Floats
     within_groups: Floats  # the overall one, unless the column falls into far-apart groups
-    divisor: Floats  # between the two: as near the overall one as leaves the groups visible
 
 
-def pull_in_wild_cells(table: Floats, times: float = 1) -> Floats:
-    """The table with each wild cell moved to the end of its column's other values.
+class SortedColumns:
+    """A table's columns in rising order. Nothing that they tell depends on the rows' order."""
 
-    A cell must lie `times` as far out as usual. A table that has none is returned itself.
-    """
-    columns = _sorted_columns(table)
-    low, high = _ordinary_places(columns, times)
-    if not low.any() and (high == len(table) - 1).all():
-        return table
-    each = np.arange(len(columns))
-    return table.clip(columns[each, low], columns[each, high])
+    def __init__(self, table: Floats) -> None:
+        self._table, self._each = table, np.arange(table.shape[1])
+        self._sorted = np.array(table.T, order="C")
+        for part in np.array_split(self._sorted, min(table.shape[1], 1 + table.size // 2**20)):
+            part.sort()  # in parts, so that Ctrl-C is answered
+        self._low, self._high = _ordinary_places(self._sorted)
+        self._least = self._sorted[self._each, self._low]
+        self._most = self._sorted[self._each, self._high]
+        # In this unit no square overflows or vanishes.
+        self._unit = np.maximum(self._most, -self._least).clip(np.finfo(np.float64).tiny)
 
+    def pull_in_wild_cells(self, times: float = 1) -> Floats:
+        """The table with each wild cell moved to the end of its column's other values.
 
-def column_spreads(table: Floats) -> Spreads:
-    """None of the results depends on the order of the rows."""
-    columns = _sorted_columns(table)
-    low, high = _ordinary_places(columns)
-    places, each = np.arange(len(table)), np.arange(len(columns))
-    is_ordinary = (places >= low[:, None]) & (places <= high[:, None])
-    least, most = columns[each, low, None], columns[each, high, None]
-    size = np.maximum(np.maximum(most, -least), np.finfo(np.float64).tiny)
-    columns = columns.clip(least, most) / size  # so that no square overflows or vanishes
-    overall = columns.std(1, where=is_ordinary)
-    within, divisor = overall.copy(), overall.copy()
-    for j in np.argsort(-overall * size[:, 0], kind="stable")[:_MOST_SEARCHED_COLUMNS]:
-        spread, gap = _groups(columns[j, low[j] : high[j] + 1])
-        if 0 < _WIDENED * spread < overall[j]:
-            within[j], divisor[j] = spread, np.clip(gap / _VISIBLE_GAP, spread, overall[j])
-    if (within < overall)[overall > 0].all():  # no column of noise is there to hide the groups
-        divisor = overall
-    mean = columns.mean(1, where=is_ordinary)
-    return Spreads(*(size[:, 0] * values for values in (mean, overall, within, divisor)))
+        A cell must lie `times` as far out as usual. A table that has none is returned itself.
+        """
+        low, high = self._low, self._high
+        if times != 1 and (high - low < len(self._table) - 1).any():
+            low, high = _ordinary_places(self._sorted, times)
+        if (high - low == len(self._table) - 1).all():
+            return self._table
+        return self._table.clip(self._sorted[self._each, low], self._sorted[self._each, high])
 
+    def spreads(self) -> Spreads:
+        places = np.arange(len(self._table))
+        is_ordinary = (places >= self._low[:, None]) & (places <= self._high[:, None])
+        columns = self._sorted.clip(self._least[:, None], self._most[:, None]) / self._unit[:, None]
+        mean, overall = columns.mean(1, where=is_ordinary), columns.std(1, where=is_ordinary)
+        within, unit = overall.copy(), self._unit
+        for column, found in self._groups.items():
+            within[column] = found.spread if found.is_wide else overall[column]
+        return Spreads(mean * unit, overall * unit, within * unit)
 
-def _sorted_columns(table: Floats) -> Floats:
-    columns = np.array(table.T, order="C")
-    for column in np.array_split(columns, min(len(columns), 1 + columns.size // 2**20)):
-        column.sort()  # in parts, so that Ctrl-C is answered
-    return columns
+    def weights(self) -> Floats:
+        """How much each standardised column must be stretched for no groups to be lost in noise.
+
+        On ordinary tables all are 1, since groups that show in one column show in others too.
+        """
+        weights = np.ones(len(self._each))
+        likely = {column: found for column, found in self._groups.items() if found.is_likely}
+        wide = {column: found for column, found in likely.items() if found.is_wide}
+        if len(self._table) <= FEW_ROWS or not any(found.is_clear for found in wide.values()):
+            return weights
+        table = self._table.clip(self._least, self._most) / self._unit
+        table -= table.mean(0)
+        overall = np.sqrt(np.einsum("ij,ij->j", table, table) / len(table))
+        table /= np.where(overall > 0, overall, 1)
+        is_other = self._least < self._most
+        is_other[list(wide)] = False
+        may_be_noise = is_other.copy()
+        may_be_noise[list(likely)] = False
+        for column, found in wide.items():
+            labels = found.borders.searchsorted(self._table[:, column] / self._unit[column])
+            if _are_hidden(table, labels, may_be_noise, int(is_other.sum())):
+                weights[column] = overall[column] / max(found.spread, found.gap / _VISIBLE_GAP)
+        return weights.clip(1).round(6)  # the sums depend on the rows' order in their last bits
+
+    @cached_property
+    def _groups(self) -> dict[int, Groups]:
+        n = len(self._table)
+        widest = np.argsort(self._least / 2 - self._most / 2, kind="stable")
+        searched, size = widest[:_MOST_SEARCHED_COLUMNS, None], min(n, _MOST_SEARCHED_ROWS)
+        low, count = self._low[searched], (self._high + 1 - self._low)[searched]
+        places = low + (2 * np.arange(size) + 1) * count // (2 * size)
+        values = self._sorted[searched, places] / self._unit[searched]
+        return {int(searched[i, 0]): found for i, found in find_groups(values, n)}
 
 
 def _ordinary_places(columns: Floats, times: float = 1) -> tuple[Integers, Integers]:
@@ -93,58 +123,14 @@ def _ordinary_places(columns: Floats, times: float = 1) -> tuple[Integers, Integ
         span = wider
 
 
-def _groups(values: Floats) -> tuple[float, float]:
-    """The spread within the groups that sorted values fall into, and their usual gap; or zeros.
-
-    Groups count if each lies farther from the next than the parts of an even spread would.
-    """
-    n = len(values)
-    if n > _MOST_SEARCHED_ROWS:
-        values = values[(2 * np.arange(_MOST_SEARCHED_ROWS) + 1) * n // (2 * _MOST_SEARCHED_ROWS)]
-    values = values - values.mean()
-    rounding, found = _rounding_step(values) ** 2 / 12, (0.0, 0.0)
-    for starts in _least_squares_partitions(values, min(_MOST_GROUPS, n // _SMALLEST_GROUP)):
-        sizes = np.diff(starts, append=len(values))
-        means = np.add.reduceat(values, starts) / sizes
-        squares = np.add.reduceat(np.square(values - means.repeat(sizes)), starts)
-        variances = squares / np.maximum(sizes - 1, 1) + rounding
-        spreads = np.sqrt((variances[:-1] + variances[1:]) / 2)
-        if (np.diff(means) > chance_separation(n / len(starts)) * spreads).all():
-            # A run of mostly one value is a code, and has no spread to measure by.
-            copies = np.add.reduceat(values == values[starts + sizes // 2].repeat(sizes), starts)
-            varies = 2 * copies <= sizes
-            if 2 * sizes[varies].sum() > len(values):
-                pooled = math.sqrt(squares[varies].sum() / (sizes[varies] - 1).sum())
-                found = pooled, float(np.diff(means).mean())
-    return found
-
-
-def chance_separation(size: float) -> float:
-    """How many standard deviations apart two groups of this size may lie by chance.
-
-    The halves of an even spread lie √12 apart, and small samples stray above that.
-    """
-    return 3.7 + 12 / size
-
-
-def _rounding_step(values: Floats) -> float:
-    """The usual distance between the most repeated values; rarer ones may lie between them."""
-    distinct, counts = np.unique(values, return_counts=True)
-    gaps = np.sort(np.diff(distinct[4 * counts >= counts.max()]))
-    return float(gaps[(len(gaps) - 1) // 2]) if len(gaps) else 0.0
-
-
-def _least_squares_partitions(values: Floats, most: int) -> Iterator[Integers]:
-    """Where each run starts in the best split of sorted values into 2, 3, ... `most` runs."""
-    sums, ends = np.append(0, np.cumsum(values)), np.arange(len(values) + 1)
-    sizes = ends[:, None] - ends  # of the run from a column's place up to a row's
-    # The sum of squares within runs is least where that of the runs' means is greatest.
-    gains = np.where(sizes > 0, np.square(sums[:, None] - sums) / sizes.clip(1), -np.inf)
-    best, last_starts = gains[:, 0], []
-    for _ in range(most - 1):
-        totals = gains + best
-        last_starts.append(totals.argmax(1))
-        best, starts = totals[ends, last_starts[-1]], [len(values)]
-        for last_start in reversed(last_starts):
-            starts.append(last_start[starts[-1]])
-        yield np.array([0, *starts[:0:-1]])
+def _are_hidden(
+    standardised: Floats, labels: Integers, may_be_noise: NDArray[np.bool_], n_others: int
+) -> bool:
+    """Whether most other columns are unrelated to these groups, and wide enough to blur them."""
+    sizes = np.bincount(labels).clip(1)
+    means = np.array([np.bincount(labels, column) for column in standardised.T]) / sizes
+    freedom, explained = len(sizes) - 1, np.square(means) @ sizes / len(labels)
+    chance = (freedom + 4 * math.sqrt(2 * freedom)) / len(labels)
+    n_noise = np.count_nonzero(may_be_noise & (explained < chance + _UNRELATED))
+    least_gap = np.linalg.norm(np.diff(means), axis=0).min()
+    return bool(2 * n_noise >= n_others and least_gap < _BLURRED * math.sqrt(n_noise))

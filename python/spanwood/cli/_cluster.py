@@ -124,7 +124,8 @@ def _cluster(job: Job) -> Report:
     scaled, how = None, options["scale"]
     scales_itself = "scale" in _parameters(method) and not kind
     if not scales_itself:
-        scaled, how, reason = prepare_points(table, how, options["metric"], _)
+        has_distances = method in ("single", "hdbscan")
+        scaled, how, reason = prepare_points(table, how, options["metric"], _, has_distances)
     elif how != "auto":
         arguments["scale"] = None if how == "none" else how
     X = (table.data if scaled is None else scaled).set_axis(table.distinct_names())

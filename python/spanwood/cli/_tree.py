@@ -77,7 +77,9 @@ def _tree(job: Job) -> Report:
         name for name in settings if kind and (kind, name) != ("distance", "min_samples")
     ]:
         raise click.UsageError(f"--{unused[0].replace('_', '-')} does not apply to a {kind} matrix")
-    scaled, how, reason = prepare_points(table, options["scale"], options["metric"], _)
+    scaled, how, reason = prepare_points(
+        table, options["scale"], options["metric"], _, has_distances=True
+    )
     settings.setdefault("metric", "precomputed" if kind else "euclidean")
 
     data = (table.data if scaled is None else scaled).set_axis(table.distinct_names())

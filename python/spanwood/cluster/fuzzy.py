@@ -92,6 +92,7 @@ class FuzzyClustering(SimilarityClusterer):
                 raise ValueError("scale and c do not apply to a precomputed matrix")
             self._fit_matrix(points, X)
             self.scale_, self.c_, self.shifted_ = "none", None, False
+            self._departures: dict[str, str] = {}
             return self
         self._require_memory(points)
         self._warn_if_matrix(points)
@@ -105,17 +106,13 @@ class FuzzyClustering(SimilarityClusterer):
         self._cut(RelatedRows(points, X, measure, coordinates, self.n_jobs))
         self._name_columns(X, kept)
         self.scale_, self.c_, self.shifted_ = measure.scaler.method, measure.c, measure.shifted
-        self._has_wild_cells = measure.has_wild_cells
+        self._departures = measure.departures
         return self
 
     def describe(self) -> Description:
         """Tell a report or a plot what this fit has to show."""
         description = super().describe()
-        notes = []
-        if isinstance(self._evidence, RelatedRows) and self._has_wild_cells:
-            notes.append(
-                ("Wild cells", "some lie far out, and do not count in their columns' extremes")
-            )
+        notes = list(self._departures.items())
         if self.shifted_:
             notes.append(("Similarity", "some were negative, so each r became (r + 1) / 2"))
         return replace(

@@ -9,11 +9,11 @@ from spanwood._base import (
     Floats,
     Integers,
     Scaler,
+    SortedColumns,
     as_points,
     check_number,
     check_option,
     like_pairs,
-    pull_in_wild_cells,
     warn,
     warn_if_distance_matrix,
 )
@@ -53,13 +53,12 @@ def fit_similarity(
     check_option("similarity", similarity, SIMILARITIES)
     check_option("scale", scale, ("auto", *SCALINGS, None))
     kind, usual = _KINDS[similarity]
-    # The textbooks' scalings hold for skewed columns too, and give way only to a gross error.
-    ordinary = pull_in_wild_cells(points, times=3) if scale == "auto" else points
-    scaler, scaled = Scaler.fit(ordinary, usual if scale == "auto" else scale, source, columns=kept)
-    if ordinary is not points:
-        scaled = scaler.apply(points, source)
+    if scale == "auto":
+        scaler, scaled, departures = _scale_safely(points, usual, source, kept)
+    else:
+        (scaler, scaled), departures = Scaler.fit(points, scale, source, columns=kept), {}
     measure = kind(similarity, scaler)
-    measure.has_wild_cells = ordinary is not points
+    measure.departures = departures
     if c is not None:
         if kind is not forms.Distance:
             raise ValueError(f"c applies to {', '.join(MINKOWSKI)}, not to {similarity!r}")
@@ -67,6 +66,23 @@ def fit_similarity(
             raise ValueError(f"c must be positive and finite, got {c!r}")
         measure.c = float(c)
     return measure, measure.fit(scaled, source, n_jobs)
+
+
+def _scale_safely(
+    points: Floats, scale: str, source: object, kept: Integers
+) -> tuple[Scaler, Floats, dict[str, str]]:
+    """The textbooks' scaling, unless a wild cell or the gaps between groups would decide it."""
+    columns, departures = SortedColumns(points), {}
+    weights = columns.weights() if scale == "interval" else np.ones(1)
+    # The textbooks' scalings hold for skewed columns too, and give way only to a gross error.
+    ordinary = columns.pull_in_wild_cells(times=1 if weights.max() > 1 else 3)
+    scaler, scaled = Scaler.fit(ordinary, scale, source, columns=kept)
+    if ordinary is not points:
+        departures["Wild cells"] = "some lie far out, and do not count in their columns' extremes"
+    if weights.max() > 1:
+        scaler = scaler.weighted(weights)
+        departures["Columns of noise"] = "narrowed, so that they hide no groups"
+    return scaler, scaler.apply(points, source) if departures else scaled, departures
 
 
 def warn_of_shift(similarity: str) -> None:
@@ -93,7 +109,8 @@ def similarity_matrix(
         ``"mean_min"`` or ``"geometric_min"``. The manual gives the formulas.
     scale : str or None, default="auto"
         A scaling of :func:`scale` to apply first. ``"auto"`` is ``"interval"`` for the distance
-        forms and ``"max"`` for the others, with wild cells left out of the columns' extremes.
+        forms and ``"max"`` for the others. It leaves wild cells out of the columns' extremes, and
+        narrows columns of noise beside one that falls into far-apart groups.
     c : float, optional
         The constant of r = 1 - c·d in the first three forms; by default 1 over the diameter of
         the rows' bounding box.

@@ -28,7 +28,7 @@ class Similarity(Measure):
     """A fuzzy similarity between the rows of a table."""
 
     shifted = False  # whether r became (r + 1) / 2
-    has_wild_cells = False  # which the scaling left out
+    departures: dict[str, str]  # from the plain scaling, as notes for a report
     c: float | None = None
 
     def __init__(self, name: str, scaler: Scaler) -> None:

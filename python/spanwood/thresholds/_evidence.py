@@ -35,13 +35,14 @@ class Evidence:
     """A tree, and whatever is known of its rows. This base knows only the tree."""
 
     pair_cost: float = 1  # of one dissimilarity, in columns; infinite where Python computes it
+    unit = 1.0  # of the dissimilarities, in the tree's own
     is_line = False  # whether the rows have a single coordinate
 
     def __init__(self, tree: SpanningTree) -> None:
         self.tree = tree
 
     def dissimilarities(self, rows: Integers) -> Block | None:
-        """Distances in any one unit, or 1 - r, among these rows."""
+        """Distances in `unit`, or 1 - r, among these rows."""
         return None
 
     def data(self) -> Floats | None:
@@ -73,6 +74,9 @@ class GivenDistances(Evidence):
         if isinstance(self.space, PointSpace):
             self._rows, self.pair_cost = self.space.points, self.space.points.shape[1]
             self.is_line = self.pair_cost == 1
+            if self.space.p in _FORMS and self.space.metric not in EMBEDDINGS:
+                # The true distances may overflow.
+                self.unit = power_of_two_near(tree.weights.max(initial=0))
         elif isinstance(space, FunctionSpace):
             self._rows, self.pair_cost = as_points(X).copy(), np.inf
         elif isinstance(space, CompactSpace):
@@ -96,8 +100,7 @@ class GivenDistances(Evidence):
         points[:, (least == most)[0]] = 0
         unit = power_of_two_near(max(points.max(), -points.min()))
         points /= unit
-        if space.metric not in EMBEDDINGS:
-            unit = 1.0  # silhouettes are free of units, and the true distances may overflow
+        unit /= self.unit
         return lambda places: space.to_metric(unit * distance.block(points[places], points, 1))
 
     def data(self) -> Floats | None:

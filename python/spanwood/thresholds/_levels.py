@@ -83,7 +83,9 @@ class Levels:
             if len(scored := np.flatnonzero(~np.isnan(self.silhouette))):
                 scores = np.round(self.silhouette[scored] / _TIED)
                 ranked = scored[np.lexsort([self.n_clusters[scored], -scores])]
-                return choose_automatically(evidence, strata(), self.n_clusters, ranked)
+                return choose_automatically(
+                    evidence, strata(), self.n_clusters, ranked, self._n_jobs
+                )
         rule = "silhouette" if rule == "auto" else rule
         return choose_level(lambda name: getattr(self, name), rule, evidence.tree.n_vertices)
 

@@ -5,12 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from spanwood import _core
-from spanwood._base import Floats, Indices, Integers, context, first_places, number_by_appearance
+from spanwood._base import (
+    FEW_ROWS,
+    Floats,
+    Indices,
+    Integers,
+    context,
+    first_places,
+    number_by_appearance,
+)
 from spanwood._similarity import TOLERANCE
 from spanwood.thresholds._evidence import Evidence
 from spanwood.tree import SpanningTree
 
-_FEW_POINTS = 12
 _MANY_REPEATS = 0.25  # of the rows
 
 
@@ -33,9 +40,11 @@ class Strata(NamedTuple):
     edges: Indices  # between the classes, in merge order
 
     @classmethod
-    def of(cls, evidence: Evidence, finest: int, n_jobs: int | None) -> "Strata":
+    def of(
+        cls, evidence: Evidence, finest: int, n_jobs: int | None, keeps_repeats: bool = False
+    ) -> "Strata":
         tree, rows = evidence.tree, evidence.canonical_rows(n_jobs)
-        if repeats_count_once(tree, finest):
+        if not keeps_repeats and repeats_count_once(tree, finest):
             first = first_places(tree.cut(threshold=float(tree.maximum))[rows])
             rows = rows[np.sort(first[first < tree.n_vertices])]
         rows = np.random.default_rng(0).permutation(rows)
@@ -66,4 +75,4 @@ class Strata(NamedTuple):
 
 def repeats_count_once(tree: SpanningTree, finest: int) -> bool:
     """Copies of one row score 1 as a class, so many repeats would each be chosen as a class."""
-    return max(_FEW_POINTS, finest - 1) < count_points(tree) < (1 - _MANY_REPEATS) * tree.n_vertices
+    return max(FEW_ROWS, finest - 1) < count_points(tree) < (1 - _MANY_REPEATS) * tree.n_vertices

@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from spanwood._base import Floats, Integers
+from spanwood._base import Floats, Integers, chance_of_gap, rounding_steps
 from spanwood.cluster.acmst._distinct import DistinctRows
 from spanwood.cluster.acmst._history import History
 from spanwood.cluster.acmst._parts import Parts
-from spanwood.cluster.steps import rounding_steps
 from spanwood.tree import SpanningTree
 
 _LEAST_LOG_CONTACT = -10
@@ -81,8 +80,7 @@ def _dimensions(border: Floats) -> int:
 def _chance_of_break(border: Floats, gap: Floats) -> float:
     """How likely a chain of points is to break here by chance, given its points beside the gap.
 
-    Scattered evenly over their own length and the gap, each would miss the gap with probability
-    length / (length + gap). A cloud, unlike a chain, has paths around a chance hole: it gets 0.
+    A cloud, unlike a chain, has paths around a chance hole: it gets 0.
     """
     _, spreads, axes = np.linalg.svd(border, full_matrices=False)
     width = np.linalg.norm(spreads[1:])
@@ -91,5 +89,4 @@ def _chance_of_break(border: Floats, gap: Floats) -> float:
     leads_sideways = across > max(along, 4 * width / math.sqrt(len(border)))
     if spreads[0] <= _CHAIN_ASPECT * width or leads_sideways:
         return 0.0
-    length = np.ptp(border @ axes[0])
-    return float(length / (length + along)) ** (len(border) - 1)
+    return chance_of_gap(along, np.ptp(border @ axes[0]), len(border))

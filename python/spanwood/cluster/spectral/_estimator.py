@@ -31,11 +31,13 @@ class GreySpectralClustering(Clusterer):
     Parameters
     ----------
     n_clusters : int, optional
-        By default the number from 2 to 20 with the best silhouette on 1 - affinity. A sparse
+        By default the number with the best silhouette on 1 - affinity. A sparse
         graph takes its largest ratio of consecutive eigenvalues instead, and a disconnected
         graph its components.
-    scale : {"interval", "initial", "mean", "max", "min", "zero_start"} or None, default="interval"
-        The operator of :func:`spanwood.grey.scale`.
+    scale : str or None, default="auto"
+        An operator of :func:`spanwood.grey.scale`. ``"auto"`` is ``"interval"``, but it leaves wild
+        cells out of a column's range, and narrows columns of noise beside one that falls into
+        far-apart groups.
     laplacian : {"random_walk", "symmetric", "unnormalized"}, default="random_walk"
         The normalised cut (MNcut), the method of Ng, Jordan and Weiss, or the ratio cut.
     n_neighbors : int, optional
@@ -94,7 +96,7 @@ class GreySpectralClustering(Clusterer):
     def __init__(
         self,
         n_clusters: int | None = None,
-        scale: str | None = "interval",
+        scale: str | None = "auto",
         laplacian: str = "random_walk",
         n_neighbors: int | None = None,
         random_state: int | np.random.RandomState | None = 0,
@@ -173,7 +175,7 @@ class GreySpectralClustering(Clusterer):
             method="grey spectral clustering",
             pictures=("clusters", "heatmap", "embedding"),
             matrix="similarity" if self._scaling is None else None,
-            scaling=self.scale or "none",
+            scaling="interval" if self.scale == "auto" else self.scale or "none",
             measure=self._measured,
             embedding=self.embedding_,
         )

@@ -15,6 +15,7 @@ from spanwood._base import (
     context,
     number_by_appearance,
     require_memory,
+    rounding_steps,
     warn_if_distance_matrix,
 )
 from spanwood.cluster.spectral._builders import dense_graph, landmark_graph, neighbor_graph
@@ -28,7 +29,6 @@ from spanwood.cluster.spectral._precomputed import given_graph
 from spanwood.cluster.spectral._sampling import priority_sample
 from spanwood.cluster.spectral._scaling import Scaling
 from spanwood.cluster.spectral._settings import Settings
-from spanwood.cluster.steps import rounding_steps
 
 MAX_DENSE_ROWS = 2500
 LANDMARKS = 500

@@ -8,8 +8,8 @@ import numpy as np
 from spanwood._base import (
     Floats,
     Scaler,
+    SortedColumns,
     in_unit,
-    pull_in_wild_cells,
     unit_for_squares,
     varying_columns,
 )
@@ -33,21 +33,24 @@ class Scaling(NamedTuple):
         cls, table: Floats, source: object, scale: str | None, axis: int
     ) -> tuple["Scaling", Floats]:
         """Return the scaling and the scaled table. `source` supplies the names for errors."""
-        columns = None
+        is_automatic, columns = scale == "auto" and axis == 0, None
+        scale = "interval" if scale == "auto" else scale
         if axis == 0 or scale is None:
             columns, axis = varying_columns(table), 0
             if len(columns) == 0:  # with no column left there would be nothing to compute on
                 columns, scale = np.arange(1), "interval"
-        # One wild cell would flatten its column's scale, or as Δmax every column's.
-        ordinary = pull_in_wild_cells(table) if axis == 0 else table
+        ordinary, weights = table, np.ones(1)
+        if is_automatic:
+            in_order = SortedColumns(table)
+            ordinary, weights = in_order.pull_in_wild_cells(), in_order.weights()
         scaler, rows = apply_operator(ordinary, scale, axis, source, columns)
         widest = widest_range(rows, scaler.noise)
         unit = unit_for_squares(widest)
-        scaling = cls(replace(scaler, unit=unit), widest / unit, None)
-        if ordinary is table:
-            return scaling, in_unit(rows, unit)
-        scaling = scaling._replace(bounds=_bounds_for_strays(table, ordinary))
-        return scaling, scaling.apply(table, source)
+        scaler = replace(scaler.weighted(weights) if weights.max() > 1 else scaler, unit=unit)
+        bounds = None if ordinary is table else _bounds_for_strays(table, ordinary)
+        scaling = cls(scaler, widest / unit, bounds)
+        is_plain = bounds is None and weights.max() == 1
+        return scaling, in_unit(rows, unit) if is_plain else scaling.apply(table, source)
 
     def apply(self, table: Floats, source: object) -> Floats:
         if self.bounds is not None:

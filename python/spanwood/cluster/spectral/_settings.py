@@ -33,7 +33,7 @@ class Settings(NamedTuple):
         check_option("affinity", given.affinity, AFFINITIES)
         check_option("laplacian", given.laplacian, LAPLACIANS)
         check_option("assign_labels", given.assign_labels, ASSIGNMENTS)
-        check_option("scale", given.scale, (*OPERATORS, "none", None))
+        check_option("scale", given.scale, ("auto", *OPERATORS, "none", None))
         if isinstance(given.axis, bool) or given.axis not in (0, 1):
             raise ValueError(
                 f"axis must be 0 (scale each column) or 1 (each row), got {given.axis!r}"
