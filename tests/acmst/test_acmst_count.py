@@ -18,6 +18,11 @@ def normal(r, y, columns=1):
 
 TABLES = {
     "whole numbers": lambda r, y: np.c_[(normal(r, y) + 12 * y[:, None]).round(), normal(r, y)],
+    "beside a uniform column": lambda r, y: np.c_[
+        (normal(r, y) + 10 * y[:, None]).round(), r.random(len(y))
+    ],
+    "one rounded column": lambda r, y: (normal(r, y) + 12 * y[:, None]).round(),
+    "a grid": lambda r, y: (normal(r, y, 2) + y[:, None] * [10, 0]).round(),
     "tenths": lambda r, y: np.c_[(normal(r, y) + 12 * y[:, None]).round(), normal(r, y, 2)] / 10,
     "two rounded": lambda r, y: np.c_[(normal(r, y, 2) + 12 * y[:, None]).round(), normal(r, y)],
     "a rating": lambda r, y: np.c_[r.integers(1, 6, len(y)), normal(r, y) + 14 * y[:, None]],
@@ -45,7 +50,7 @@ def test_a_long_column_has_no_more_clusters_than_a_short_one():
     assert sw.ACMST().fit(TABLES["one column"](np.random.default_rng(0), y)).n_clusters_ == 2
 
 
-@pytest.mark.parametrize("name", ["whole numbers", "circles"])
+@pytest.mark.parametrize("name", ["whole numbers", "beside a uniform column", "circles"])
 def test_the_count_ignores_order_repeats_origin_and_unit(name):
     r = np.random.default_rng(4)
     X = TABLES[name](r, np.arange(1500) % 3)
@@ -53,7 +58,35 @@ def test_the_count_ignores_order_repeats_origin_and_unit(name):
         assert sw.ACMST().fit(table).n_clusters_ == 3
 
 
-def test_the_spaces_between_replicates_are_not_counted():
-    r, y = np.random.default_rng(0), np.arange(600) % 2
-    X = (normal(r, y, 2) + 20 * y[:, None]).repeat(10, axis=0)
-    assert sw.ACMST().fit(X + r.normal(size=X.shape) / 1000).n_clusters_ == 2
+@pytest.mark.parametrize(
+    ("n", "copies", "k"), [(100, 3, 1), (100, 3, 3), (30, 10, 3), (600, 10, 2)]
+)
+def test_the_spaces_between_replicates_are_not_counted(n, copies, k):
+    for seed in range(3):
+        r, y = np.random.default_rng(seed), np.arange(n) % k
+        X = (normal(r, y, 2) + 20 * y[:, None]).repeat(copies, axis=0)
+        labels = sw.ACMST().fit_predict(X + r.normal(size=X.shape) / 1000)
+        assert adjusted_rand_score(y.repeat(copies), labels) == 1
+
+
+def test_the_least_size_is_no_cap_on_the_count():
+    y = np.arange(600) % 50
+    X = normal(np.random.default_rng(0), y, 2) + 20 * np.c_[y // 7, y % 7]
+    assert adjusted_rand_score(y, sw.ACMST().fit_predict(X)) == 1
+
+
+def test_smoothed_merges_are_told_in_the_tables_own_rows():
+    r, y = np.random.default_rng(0), np.arange(900) % 3
+    X = TABLES["beside a uniform column"](r, y).repeat(2, axis=0)
+    model = sw.ACMST(3).fit(X)
+    assert adjusted_rand_score(y.repeat(2), model.labels_) > 0.98
+    assert model.merges_.iloc[-1][["first_size", "second_size"]].sum() == len(X)
+    for label, own in enumerate(model.clusters_):
+        assert set(model.labels_[own.edges].flat) == {label}
+    np.testing.assert_array_equal(model.predict(X), model.labels_)
+
+
+def test_even_stripes_are_still_classes_when_asked_for():
+    y = np.arange(600) % 5
+    X = np.c_[np.array([0, 1, 2, 3, 9])[y], np.random.default_rng(0).random(600)]
+    assert adjusted_rand_score(y, sw.ACMST(5).fit_predict(X)) == 1

@@ -25,13 +25,13 @@ from spanwood._base import (
     row_names,
     warn_if_distance_matrix,
 )
-from spanwood.cluster.acmst._coordinates import fit_coordinates
-from spanwood.cluster.acmst._count import count_clusters
-from spanwood.cluster.acmst._distinct import DistinctRows, exp_or_infinity, neighbor_count
+from spanwood.cluster.acmst._count import count_clusters, keep_gaps_open, usual_least_rows
+from spanwood.cluster.acmst._distinct import exp_or_infinity, neighbor_count
 from spanwood.cluster.acmst._history import History
+from spanwood.cluster.acmst._merging import merge
 from spanwood.cluster.acmst._results import ACMSTClass, describe_classes, describe_merges
 from spanwood.cluster.base import Clusterer, all_or_nothing
-from spanwood.tree import SpanningTree, nearest_rows
+from spanwood.tree import nearest_rows
 
 
 class ACMST(Clusterer):
@@ -115,17 +115,12 @@ class ACMST(Clusterer):
         m = neighbor_count(self.n_neighbors, table)
         require_memory(len(table) * (600 + 48 * m) + 48 * table.size, "ACMST", "fit a sample")
         run = context(self.n_jobs)
-        coordinates, points = fit_coordinates(table, run)
-        described, tree, merges, edges = _core.acmst(points, m, run)
-        distinct = DistinctRows(coordinates, *described)
-        self._check_options(len(table), distinct.size)
+        merged = merge(table, m, run, row_names(X))
+        self._check_options(len(table), merged.distinct.size)
 
         self._record_columns(X, table.shape[1])
-        self._history = History(distinct, merges, edges)
-        self._points = points[distinct.first_row]
-        self._n_neighbors = max(1, min(m, distinct.size - 1))
-        weights = tree[3] * coordinates.step
-        self.tree_ = SpanningTree(*tree[:3], weights, names=row_names(X))
+        self._merged = keep_gaps_open(merged, run)
+        distinct, self.tree_ = merged.distinct, merged.tree
         self.log_density_ = distinct.in_table_units(distinct.log_density)[distinct.point_of_row]
         return self._cut()
 
@@ -199,7 +194,7 @@ class ACMST(Clusterer):
     def _fitted_history(self) -> History:
         if not hasattr(self, "labels_"):
             check_is_fitted(self, "labels_")
-        return self._history
+        return self._merged.history
 
     def _check_options(self, n_rows: int, n_distinct: int | None = None) -> None:
         if self.n_clusters is not None:
@@ -213,18 +208,18 @@ class ACMST(Clusterer):
         _check_fraction("min_support", self.min_support)
 
     def _cut(self) -> Self:
-        distinct = self._history.distinct
-        least_rows = int(self.min_cluster_size or 1 + math.isqrt(len(distinct.point_of_row) - 1))
+        distinct, points, _, history, _ = self._merged
+        least_rows = int(self.min_cluster_size or usual_least_rows(len(distinct.point_of_row)))
         n_clusters = self.n_clusters
         if n_clusters is None and self.threshold is None:
-            n_clusters = count_clusters(self._history, self.tree_, self._points, least_rows)
-        state = self._history.choose(n_clusters, self.threshold, least_rows)
-        name = self._history.class_of_point(state.step)
+            n_clusters = count_clusters(self._merged, least_rows, context(self.n_jobs))
+        state = history.choose(n_clusters, self.threshold, least_rows)
+        name = history.class_of_point(state.step)
         small = np.bincount(name, weights=distinct.counts())[name] < state.least_rows
         if self.reject:
             name[small] = -1
         elif small.any():
-            near, distance = nearest_rows(self._points[~small], self._points[small], 4, self.n_jobs)
+            near, distance = nearest_rows(points[~small], points[small], 4, self.n_jobs)
             is_tied = distance <= distance[:, :1] * (1 + 1e-9)
             name[small] = name[~small][np.where(is_tied, near, len(name)).min(axis=1)]
         self.labels_, self._class_names = number_by_appearance(name[distinct.point_of_row])
@@ -237,15 +232,15 @@ class ACMST(Clusterer):
         return self
 
     def _classifier(self) -> _core.AcmstClassifier:
-        distinct = self._history.distinct
+        distinct, points, _, _, n_neighbors = self._merged
         return self._prepared.get(
             lambda: _core.AcmstClassifier(
-                self._points,
+                points,
                 distinct.log_density,
                 distinct.counts().astype(np.uint32),
                 self._label_of_point.astype(np.uint32),
                 self.n_clusters_,
-                self._n_neighbors,
+                max(1, min(n_neighbors, distinct.size - 1)),
                 float(np.median(distinct.radius)),
                 context(self.n_jobs),
             )
@@ -253,7 +248,7 @@ class ACMST(Clusterer):
 
     def _in_coordinates(self, X: Any) -> Floats:
         table = self._predict_input(X)
-        return self._history.distinct.coordinates.apply(table)
+        return self._merged.distinct.coordinates.apply(table)
 
 
 def _check_fraction(name: str, value: object) -> float:
