@@ -47,3 +47,10 @@ def test_equal_rows_are_never_split(method):
     assert method().fit([[1, 2]] * 5).n_clusters_ == 1
     with pytest.raises(ValueError, match="3 is more than the 2 distinct"):
         method(3).fit([[0], [0], [1], [1]])
+
+
+@pytest.mark.parametrize("make", [KMeans, Ward])
+def test_rounding_steps_are_not_counted(make):
+    y = np.arange(600) % 3
+    X = (np.random.default_rng(0).normal(size=600) + 9 * y).round()[:, None]
+    assert list(make().fit_predict(X)) == list(y)

@@ -32,6 +32,9 @@ def test_the_count_goes_past_twenty_only_for_real_groups():
     r, y = np.random.default_rng(0), np.arange(540) % 27
     X = r.normal(size=(540, 5)) + 30 * r.normal(size=(27, 5))[y]
     assert ari(y, GreySpectralClustering().fit_predict(X)) == 1
+    y = np.arange(450) % 45
+    X = r.normal(size=(450, 8)) + 15 * r.normal(size=(45, 8))[y]
+    assert ari(y, GreySpectralClustering().fit_predict(X)) > 0.97
     assert GreySpectralClustering().fit(r.normal(size=(2000, 1))).n_clusters_ < 16
 
 

@@ -14,6 +14,7 @@ from spanwood._base._gaps import (
     chance_of_gap as chance_of_gap,
     chance_separation as chance_separation,
     rounding_steps as rounding_steps,
+    spread_over_steps as spread_over_steps,
 )
 from spanwood._base._headings import (
     LATITUDE as LATITUDE,

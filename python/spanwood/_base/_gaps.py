@@ -38,6 +38,13 @@ def rounding_steps(table: Floats) -> Floats:
     return steps
 
 
+def spread_over_steps(rows: Floats, steps: Floats) -> Floats:
+    """The rows, moved by up to half a step so that rounded values fill their steps evenly."""
+    # Multiples of unrelated irrational numbers fill a box more evenly than random ones.
+    strides = 2 ** (np.cumsum(steps > 0) / (np.count_nonzero(steps) + 1))
+    return rows + steps * (np.arange(len(rows))[:, None] * strides % 1 - 0.5)
+
+
 def chance_separation(size: _Sizes) -> _Sizes:
     """How many standard deviations apart two groups of this size may lie by chance.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spanwood import _core
-from spanwood._base import Context, Floats, rounding_steps
+from spanwood._base import Context, Floats, rounding_steps, spread_over_steps
 from spanwood.cluster.acmst._coordinates import fit_coordinates
 from spanwood.cluster.acmst._distinct import DistinctRows
 from spanwood.cluster.acmst._history import History
@@ -57,9 +57,7 @@ def merge_smoothly(merged: Merged, run: Context) -> Merged:
     the sparse fringes of different groups would merge first.
     """
     distinct, widths = merged.distinct, _stripe_widths(merged, merged.steps())
-    # Multiples of unrelated irrational numbers fill a box evenly.
-    strides = 2 ** (np.cumsum(widths > 0) / (np.count_nonzero(widths) + 1))
-    spread = merged.points + widths * (np.arange(distinct.size)[:, None] * strides % 1 - 0.5)
+    spread = spread_over_steps(merged.points, widths)
     (_, point, exponent, _, _), _, merges, edges = _core.acmst(spread, merged.n_neighbors, run)
     if len(point) < distinct.size:  # the last digits of two points were lost
         return merged

@@ -15,6 +15,8 @@ from spanwood._base import (
     context,
     frame,
     peaks,
+    rounding_steps,
+    spread_over_steps,
     warn,
     warn_if_distance_matrix,
 )
@@ -23,6 +25,7 @@ from spanwood.metrics import internal_scores
 from spanwood.tree import nearest_rows
 
 _SCORED_ROWS = 1000
+_PILE = 10  # rows for each value
 # The search for the best count goes this far past the best so far, and never past the limit.
 _PATIENCE, _MAX_COUNT = 8, 100
 
@@ -32,6 +35,13 @@ def thinned(n_rows: int, most: int) -> Integers:
     if n_rows <= most:
         return np.arange(n_rows)
     return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
+
+
+def _without_piles(rows: Floats) -> Floats:
+    """Rows that are piled on a few rounded values would score best with a cluster for each."""
+    steps = rounding_steps(rows)
+    n_values = 1 + np.count_nonzero(np.diff(np.sort(rows / 2, axis=0), axis=0), axis=0)
+    return spread_over_steps(rows, steps * (_PILE * n_values <= len(rows)))
 
 
 class ClassicClusterer(Clusterer, ABC):
@@ -60,9 +70,10 @@ class ClassicClusterer(Clusterer, ABC):
         if self._levels is None:
             most = min(len(np.unique(self._scored, axis=0)), len(self._scored) - 1, _MAX_COUNT)
             scores: list[float] = []
+            rows = _without_piles(self._scored)
             while len(scores) + 2 <= most and len(scores) <= np.argmax(scores or [0]) + _PATIENCE:
                 labels = self._label_scored_rows(len(scores) + 2)
-                found = internal_scores(self._scored, labels, n_jobs=self.n_jobs)
+                found = internal_scores(rows, labels, n_jobs=self.n_jobs)
                 scores.append(np.nan_to_num(found["silhouette"]))
             self._levels = frame({"n_clusters": np.arange(len(scores)) + 2, "silhouette": scores})
         return self._levels

@@ -160,10 +160,12 @@ def _graph(
     return dense_graph(nodes, counts, kernel, settings.n_jobs), nodes
 
 
-def _rounding(nodes: Floats, kernel: Kernel) -> Rounding:
-    steps = rounding_steps(nodes)
-    half_step = 1 - float(kernel.ceiling(steps.max(keepdims=True) / 2)[0])
-    return Rounding(nodes[:, steps.argmax()], half_step)
+def _rounding(nodes: Floats, kernel: Kernel) -> Rounding | None:
+    if not (steps := rounding_steps(nodes)).any():
+        return None
+    # Half a step gives a cluster of one value the silhouette of a slice of an even spread.
+    distance = 1 - float(kernel.ceiling(steps.max(keepdims=True) / 2)[0])
+    return Rounding(np.unique(nodes[:, steps.argmax()], return_inverse=True)[1], distance)
 
 
 def _partition(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spanwood._base import Floats, Integers, warn
-from spanwood.cluster.spectral._embedding import Spectrum, coordinates, members_of, spectrum
+from spanwood.cluster.spectral._embedding import Spectrum, coordinates, spectrum
 from spanwood.cluster.spectral._graph import Graph
 from spanwood.cluster.spectral._kmeans import find_centres, nearest_centre
 from spanwood.cluster.spectral._recursive import recursive_cut
@@ -14,8 +14,9 @@ from spanwood.metrics import silhouettes
 ASSIGNMENTS = ("kmeans", "recursive")
 USUAL_MOST_CLUSTERS = 20  # more are tried only while the score rises
 _MOST_CLUSTERS = 160
-_NEAR_THE_END = 5
-_FEW_CLUSTERS, _HANDICAP = 8, 0.1
+_FEW_CLUSTERS, _MANY_CLUSTERS, _HANDICAP = 8, 15, 0.1
+_FLATTERY = 0.02  # two clusters score well even where one of them holds several groups
+_LEAST_RISE = 0.03  # of the silhouette, as the number of clusters doubles
 
 
 class Partition(NamedTuple):
@@ -27,10 +28,10 @@ class Partition(NamedTuple):
 
 
 class Rounding(NamedTuple):
-    """The most coarsely rounded column. A cluster of one value in it is looser than it seems."""
+    """The most coarsely rounded column. Rows of one value in it are not as close as they seem."""
 
-    values: Floats
-    half_step: float  # as 1 - affinity
+    value_of_node: Integers
+    distance: float  # that is added between them, as 1 - affinity
 
 
 class Partitioner(NamedTuple):
@@ -62,16 +63,15 @@ class Partitioner(NamedTuple):
             values = np.maximum(found.values[1:], 1e-14)
             return _best_count(values[1:] / values[:-1])
         scores = self._silhouettes(graph, range(2, most + 1), rounding)
-        if (k := _best_count(scores)) <= USUAL_MOST_CLUSTERS - _NEAR_THE_END:
-            return k
-        # The score is still rising. It also creeps up as an even spread is cut ever finer, so many
-        # clusters must do clearly better than few.
-        handicaps = _HANDICAP * np.log(np.maximum(1, np.arange(2, limit + 1) / _FEW_CLUSTERS))
-        while (k := _best_count(scores - handicaps[: most - 1])) > most - _NEAR_THE_END:
-            if most == limit:
-                break
+        while most < limit and _is_rising(scores):
             counts = range(most + 1, (most := min(2 * most, limit)) + 1)
             scores = np.r_[scores, self._silhouettes(graph, counts, rounding)]
+        scores[0] -= _FLATTERY
+        if (k := _best_count(scores)) > _MANY_CLUSTERS:
+            # The score also creeps up as an even spread is cut ever finer, so many clusters must
+            # do clearly better than few.
+            excess = np.maximum(1, np.arange(2, most + 1) / _FEW_CLUSTERS)
+            k = _best_count(scores - _HANDICAP * np.log(excess))
         if k == _MOST_CLUSTERS:
             warn(f"there may be more clusters than the {k} that were tried; give n_clusters")
         return k
@@ -99,6 +99,13 @@ def _defeats_kmeans(graph: Graph, points: Floats) -> bool:
     return np.abs(points).max() > 1e5 or len(np.unique(points.round(3), axis=0)) < points.shape[1]
 
 
+def _is_rising(silhouettes: Floats) -> bool:
+    """Whether the best is among the last fifth, and clearly above the scores of half as many."""
+    n, best = len(silhouettes), int(silhouettes.argmax())
+    halfway = np.median(silhouettes[n // 3 : 2 * n // 3 + 1])
+    return bool(5 * best >= 4 * n and silhouettes[best] > halfway + _LEAST_RISE)
+
+
 def _best_count(scores: Floats) -> int:
     """The scores are of 2, 3, ... clusters. The first of tied scores wins."""
     return 2 + int(scores.round(9).argmax())
@@ -111,6 +118,8 @@ def _mean_silhouette(graph: Graph, labels: Integers, rounding: Rounding | None) 
     sizes = graph.counts @ members
     distance_sums = sizes - members - (graph @ members) / graph.counts[:, None]
     if rounding is not None:
-        is_one_value = np.array([np.ptp(rounding.values[own]) == 0 for own in members_of(codes)])
-        distance_sums += rounding.half_step * is_one_value * members * (sizes - 1)
+        values = rounding.value_of_node
+        alike = np.zeros((values.max() + 1, len(sizes)))
+        np.add.at(alike, (values, codes), graph.counts)
+        distance_sums += rounding.distance * (alike[values] - members)
     return float(np.average(silhouettes(distance_sums, codes, sizes), weights=graph.counts))
