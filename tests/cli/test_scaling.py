@@ -116,6 +116,19 @@ def test_estimators_that_scale_see_groups_along_one_column(make, width, gap):
     assert list(model.labels_) == list(model.predict(X * (1 + 1e-9))) == list(Y)
 
 
+@pytest.mark.parametrize("form", ["a stray cell", "uneven gaps", "many groups", "flags", "a drift"])
+def test_other_forms_of_groups_along_one_column(run, form):
+    y = np.arange(600) % (30 if form == "many groups" else 3)
+    X = groups_along_one_column(12, 30, y=y)
+    X[5, 0] += 70 * (form == "a stray cell")
+    X[:, 0] += 400 * (y == 2) * (form == "uneven gaps")
+    X[:, 1:] = (
+        X[:, 1:] > 0 if form == "flags" else X[:, 1:] + 0.3 * y[:, None] * (form == "a drift")
+    )
+    table = pd.DataFrame(X * np.logspace(-3, 3, 12)).to_csv(header=False, index=False)
+    assert adjusted_rand_score(y, run("cluster", table, "--json").json["labels"]) > 0.98
+
+
 def test_groups_that_show_in_other_columns_change_no_scaling():
     X = load_iris().data
     assert_allclose(sw.fuzzy.scale(X, "robust"), sw.fuzzy.scale(X, "zscore"), atol=1e-12)

@@ -88,3 +88,13 @@ def test_proportional_sequences_are_one_group():
     assert sw.GreyClustering(None, 1, "deng", "mean").fit(X).n_clusters_ == 1
     with pytest.raises(ValueError, match="mean of row 3 is zero"):
         sw.GreyClustering(scale="mean").fit([*X, [0.1, 0.2, -0.3]])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mistyped_value_leaves_its_sequence_in_its_group(seed):
+    rng, y = np.random.default_rng(seed), np.arange(12) % 3
+    X = rng.normal(size=(3, 60))[y] + 0.1 * rng.normal(size=(12, 60))
+    X[seed, seed] = 9999
+    X *= np.logspace(-3, 3, 12)[:, None]
+    model = sw.GreyClustering().fit(X)
+    assert list(model.labels_) == list(model.predict(2 * X)) == list(y)

@@ -59,6 +59,7 @@ from spanwood._base._scaling import (
     near_unit_size as near_unit_size,
     power_of_two_near as power_of_two_near,
     require_finite as require_finite,
+    tame_rows as tame_rows,
     unit_for_squares as unit_for_squares,
     varying_columns as varying_columns,
 )
@@ -66,7 +67,7 @@ from spanwood._base._serial import (
     interruptibly as interruptibly,
     serial_libraries as serial_libraries,
 )
-from spanwood._base._spread import SortedColumns as SortedColumns
+from spanwood._base._spread import GROSS as GROSS, SortedColumns as SortedColumns
 from spanwood._base._types import Floats as Floats, Indices as Indices, Integers as Integers
 from spanwood._base._validation import (
     SIMILARITY_TOLERANCE as SIMILARITY_TOLERANCE,

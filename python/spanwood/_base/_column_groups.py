@@ -11,7 +11,8 @@ from spanwood._base._gaps import chance_separation, rounding_steps
 from spanwood._base._runtime import context
 from spanwood._base._types import Floats
 
-_MOST_GROUPS = 24
+_USUAL_MOST_GROUPS = 20  # more are tried where as many gaps are wide
+_WIDE_GAP = 10  # times the median distance from a value to the next
 _SMALLEST_GROUP = 3
 _WIDENED = 2.5  # groups that widen a column less than this are left to its standard deviation
 _LIKELY = 4.3  # standard deviations, which the parts of an even spread seldom lie apart
@@ -26,7 +27,7 @@ class Groups(NamedTuple):
     is_wide: bool = False  # whether they are beyond chance, and make the column much wider
     borders: Floats = np.empty(0)
     spread: float = 0.0  # within them
-    gap: float = 0.0  # between neighbouring means
+    gap: float = 0.0  # the least between neighbouring means
 
 
 def find_groups(columns: Floats, n_rows: int) -> Iterator[tuple[int, Groups]]:
@@ -34,9 +35,12 @@ def find_groups(columns: Floats, n_rows: int) -> Iterator[tuple[int, Groups]]:
 
     The groups are the most runs of least squares that lie farther apart than chance makes them.
     """
-    size, most = columns.shape[1], min(_MOST_GROUPS, n_rows // _SMALLEST_GROUP)
-    if most < 2:
+    size, spacings = columns.shape[1], np.diff(columns)
+    if size < 2 * _SMALLEST_GROUP:
         return
+    usual = np.median(spacings, 1, keepdims=True)
+    n_wide = np.count_nonzero((spacings > _WIDE_GAP * usual) & (usual > 0), 1).max()
+    most = min(max(_USUAL_MOST_GROUPS, n_wide + 1), size // _SMALLEST_GROUP)
     centred = columns - columns.mean(1, keepdims=True)
     borders = _core.least_squares_runs(centred, most, context(1))[:, 1:].astype(np.intp)
     # From here the axes are the column, the split (into two runs, three, ...), and the run.
@@ -48,7 +52,13 @@ def find_groups(columns: Floats, n_rows: int) -> Iterator[tuple[int, Groups]]:
     variances = (squares - totals * means).clip(0) / (sizes - 1).clip(1)
     variances = (variances[..., :-1] + variances[..., 1:]) / 2
     rows = np.minimum(sizes[..., :-1], sizes[..., 1:]) * (n_rows / size)
-    gaps = np.where(rows == 0, np.inf, np.diff(means) * (rows >= _SMALLEST_GROUP))
+    # A few stray rows are no group. At either end they have no say, and elsewhere they veto.
+    is_stray = (sizes * (n_rows / size) < _SMALLEST_GROUP) & (
+        (borders[..., :-1] == 0) | (borders[..., 1:] >= size)
+    )
+    counts = ~(is_stray[..., :-1] | is_stray[..., 1:])
+    gaps = np.where(counts, np.diff(means) * (rows >= _SMALLEST_GROUP), np.inf)
+    gaps[~counts.any(2)] = 0
     chance = chance_separation(rows.clip(1))
 
     def room(separation: Floats | float) -> Floats:
@@ -60,7 +70,8 @@ def find_groups(columns: Floats, n_rows: int) -> Iterator[tuple[int, Groups]]:
         values = columns[column]
         # A rounded value stands for an even spread over its step.
         rounding = rounding_steps(values[:, None])[0] ** 2 / 12
-        found = Groups(is_likely=likely[column, 0] > rounding)
+        halves = np.split(values, borders[column, 0, 1:2])
+        found = Groups(is_likely=likely[column, 0] > rounding and _pooled_spread(halves) > 0)
         for split in np.flatnonzero(apart[column] > rounding)[::-1]:
             starts = borders[column, split, 1 : split + 2]
             runs = np.split(values, starts)
@@ -72,7 +83,7 @@ def find_groups(columns: Floats, n_rows: int) -> Iterator[tuple[int, Groups]]:
                     is_wide=_WIDENED * spread < values.std(),
                     borders=(values[starts - 1] + values[starts]) / 2,
                     spread=spread,
-                    gap=(runs[-1].mean() - runs[0].mean()) / len(starts),
+                    gap=gaps[column, split].min(),
                 )
                 break
         yield column, found

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from spanwood import _core
 from spanwood._base._names import name_column
-from spanwood._base._spread import SortedColumns
+from spanwood._base._spread import GROSS, SortedColumns
 from spanwood._base._types import Floats, Integers
 from spanwood._base._validation import name_cell, name_row
 
@@ -40,6 +40,7 @@ class Scaler:
     divisor: Floats | float = 1.0
     noise: Floats | float = 0.0
     unit: float = 1.0
+    tames_rows: bool = False  # whether each row's gross errors are first moved to its other values
 
     @classmethod
     def fit(
@@ -63,7 +64,7 @@ class Scaler:
         return fitted, fitted._map(kept, source)
 
     def apply(self, table: Floats, source: object = None) -> Floats:
-        kept = self._select(table)
+        kept = self._select(tame_rows(table) if self.tames_rows else table)
         return (self._fitted(kept, source) if self.axis == 1 else self)._map(kept, source)
 
     def weighted(self, weights: Floats) -> "Scaler":
@@ -136,6 +137,11 @@ class Scaler:
         if self.axis == 1:
             return name_row(source, sequence)
         return name_column(source, int(self.columns[sequence]))
+
+
+def tame_rows(table: Floats) -> Floats:
+    """The table with each row's gross errors moved to the end of that row's other values."""
+    return np.ascontiguousarray(SortedColumns(table.T).pull_in_wild_cells(GROSS).T)
 
 
 def extremes(table: Floats, axis: int = 0) -> tuple[Floats, Floats]:

@@ -11,11 +11,13 @@ from spanwood._base._column_groups import Groups, find_groups
 from spanwood._base._gaps import FEW_ROWS
 from spanwood._base._types import Floats, Integers
 
+# The textbooks' scalings hold for skewed values too. A gross error is this many times as wild.
+GROSS = 3
 _FEWEST_WITH_WILD_CELLS = 8
 _WILD_SHARE = 0.02  # of a column's values, at each end
 _MOST_SEARCHED_ROWS = 256  # evenly spaced quantiles stand for a longer column
 _MOST_SEARCHED_COLUMNS = 128  # the widest ones
-_UNRELATED = 0.01  # the share of a column's variance that groups may explain, beyond chance
+_UNRELATED = 0.05  # the share of a column's variance that groups may explain, beyond chance
 _BLURRED = 2.5  # noise blurs a gap of less than this many times its own radius
 # Groups this many standard deviations apart show through noise; more would drown other columns.
 _VISIBLE_GAP = 10
@@ -71,8 +73,7 @@ class SortedColumns:
         On ordinary tables all are 1, since groups that show in one column show in others too.
         """
         weights = np.ones(len(self._each))
-        likely = {column: found for column, found in self._groups.items() if found.is_likely}
-        wide = {column: found for column, found in likely.items() if found.is_wide}
+        wide = {j: found for j, found in self._groups.items() if found.is_likely and found.is_wide}
         if len(self._table) <= FEW_ROWS or not any(found.is_clear for found in wide.values()):
             return weights
         table = self._table.clip(self._least, self._most) / self._unit
@@ -82,7 +83,7 @@ class SortedColumns:
         is_other = self._least < self._most
         is_other[list(wide)] = False
         may_be_noise = is_other.copy()
-        may_be_noise[list(likely)] = False
+        may_be_noise[[j for j, found in self._groups.items() if found.is_likely]] = False
         for column, found in wide.items():
             labels = found.borders.searchsorted(self._table[:, column] / self._unit[column])
             if _are_hidden(table, labels, may_be_noise, int(is_other.sum())):
@@ -131,6 +132,15 @@ def _are_hidden(
     means = np.array([np.bincount(labels, column) for column in standardised.T]) / sizes
     freedom, explained = len(sizes) - 1, np.square(means) @ sizes / len(labels)
     chance = (freedom + 4 * math.sqrt(2 * freedom)) / len(labels)
-    n_noise = np.count_nonzero(may_be_noise & (explained < chance + _UNRELATED))
+    is_noise = may_be_noise & (explained < chance + _UNRELATED)
     least_gap = np.linalg.norm(np.diff(means), axis=0).min()
-    return bool(2 * n_noise >= n_others and least_gap < _BLURRED * math.sqrt(n_noise))
+
+    def is_blurred_by(n_noise: int) -> bool:
+        return bool(2 * n_noise >= n_others and least_gap < _BLURRED * math.sqrt(n_noise))
+
+    if not is_blurred_by(int(is_noise.sum())):
+        return False
+    # A column that holds many groups looks like noise, until only a few of them are seen.
+    largest = standardised[np.ix_(labels == sizes.argmax(), is_noise)]
+    inside = SortedColumns(largest)._groups.values()
+    return is_blurred_by(largest.shape[1] - sum(g.is_likely and g.spread > 0 for g in inside))

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from spanwood import _core
-from spanwood._base import Description, Floats, Integers, check_option, context
+from spanwood._base import Description, Floats, Integers, check_option, context, tame_rows
 from spanwood._similarity import TOLERANCE
 from spanwood.cluster._related_rows import RelatedRows
 from spanwood.cluster._similarity_cut import SimilarityClusterer
@@ -104,7 +104,11 @@ class GreyClustering(SimilarityClusterer):
             relation = "deng" if self.relation == "auto" else self.relation
             options = {name: getattr(self, name) for name in ("axis", "rho", "weights", "theta")}
             operator = self._operator(points.shape[1])
-            measure, coordinates = GreyMeasure.fit(points, X, relation, operator, **options)
+            # One mistyped value would flatten the rest of its sequence.
+            tames = self.scale == "auto" and operator is not None and self.axis != 0
+            sequences = tame_rows(points) if tames else points
+            measure, coordinates = GreyMeasure.fit(sequences, X, relation, operator, **options)
+            measure.scaler = replace(measure.scaler, tames_rows=tames)
             self._cut(RelatedRows(points, X, measure, coordinates, self.n_jobs))
             self._name_columns(X, np.arange(points.shape[1]))
             self.scale_ = measure.scaler.method

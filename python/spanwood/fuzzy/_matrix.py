@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from spanwood._base import (
+    GROSS,
     Floats,
     Integers,
     Scaler,
@@ -74,8 +75,7 @@ def _scale_safely(
     """The textbooks' scaling, unless a wild cell or the gaps between groups would decide it."""
     columns, departures = SortedColumns(points), {}
     weights = columns.weights() if scale == "interval" else np.ones(1)
-    # The textbooks' scalings hold for skewed columns too, and give way only to a gross error.
-    ordinary = columns.pull_in_wild_cells(times=1 if weights.max() > 1 else 3)
+    ordinary = columns.pull_in_wild_cells(times=1 if weights.max() > 1 else GROSS)
     scaler, scaled = Scaler.fit(ordinary, scale, source, columns=kept)
     if ordinary is not points:
         departures["Wild cells"] = "some lie far out, and do not count in their columns' extremes"
