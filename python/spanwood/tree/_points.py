@@ -25,6 +25,8 @@ from spanwood.tree._embedding import EMBEDDINGS, GLOBE_METRICS, globe_columns
 from spanwood.tree._space import Reachability, Skeleton, Space
 from spanwood.tree._tree import SpanningTree
 
+_INDEXED_COLUMNS = 6  # in more, all pairs may be scanned, which keeps distances beside the lists
+
 
 def nearest_rows(
     points: Floats,
@@ -60,15 +62,13 @@ class PointSpace(Space):
         self._index: Prepared[_core.NeighborIndex] = Prepared()
 
     def tree(self, n_jobs: int | None, min_samples: int = 1) -> SpanningTree:
-        self._require_memory(4 * min_samples)
+        self._require_memory(self._tree_bytes(min_samples))
         found = _core.point_tree(self.points, self.p, min_samples, self.algorithm, context(n_jobs))
         return self._in_metric_units(*found)
 
     def reachability(self, rule: Reachability, n_jobs: int | None) -> tuple[SpanningTree, Floats]:
-        # Up to four columns, the core keeps no list of more than 64 neighbours.
-        longest = 64 if self.points.shape[1] <= 4 else self.n_rows
         typical = float(np.median(rule.weights[:1000])) if len(rule.weights) else 1
-        self._require_memory(16 + 4 * int(min(rule.min_samples / typical, longest)))
+        self._require_memory(16 + self._tree_bytes(int(rule.min_samples / typical)))
         on_globe = self.metric in GLOBE_METRICS
         if self.metric in EMBEDDINGS and not on_globe:  # a cosine distance is half a squared chord
             rule = rule._replace(alpha=math.sqrt(rule.alpha))
@@ -119,6 +119,13 @@ class PointSpace(Space):
         self, n_rows: int, n_distinct: int, edges: Indices, lengths: Floats
     ) -> SpanningTree:
         return SpanningTree(n_rows, n_distinct, edges, self.to_metric(lengths), names=self.names)
+
+    def _tree_bytes(self, min_samples: int) -> int:
+        """For each row: a second copy of it in the index, and its list of neighbours."""
+        width, listed = self.points.shape[1], min(min_samples, self.n_rows)
+        if width <= 4:  # longer lists are not kept
+            return 8 * width + 4 * min(listed, 16)
+        return 8 * width + (4 if width <= _INDEXED_COLUMNS else 28) * listed
 
     def _require_memory(self, list_bytes: int) -> None:
         n_bytes = self.points.nbytes + self.n_rows * (100 + list_bytes)
