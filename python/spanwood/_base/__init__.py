@@ -39,6 +39,8 @@ from spanwood._base._names import (
     like_table as like_table,
     name_column as name_column,
     take_columns as take_columns,
+    take_pairs as take_pairs,
+    take_rows as take_rows,
 )
 from spanwood._base._prepared import Prepared as Prepared
 from spanwood._base._progress_bar import progress_bar as progress_bar

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from spanwood._base._validation import as_table, column_names, row_names
+import numpy as np
+
+from spanwood._base._types import Integers
+from spanwood._base._validation import as_table, column_names, is_sparse, row_names
 
 
 def take_columns(X: Any, positions: list[int]) -> Any:
@@ -12,6 +15,35 @@ def take_columns(X: Any, positions: list[int]) -> Any:
     if (names := column_names(X)) is not None:
         return X.select([names[position] for position in positions])  # Polars and Arrow
     return (X if hasattr(X, "mask") else as_table(X))[:, positions]
+
+
+def take_rows(X: Any, rows: Integers, is_matrix: bool = False) -> Any:
+    """Some rows of a table, or the pairs among them in a matrix.
+
+    The rows of an array keep their numbers, for error messages.
+    """
+    if is_matrix:
+        return take_pairs(X, rows, rows)
+    if hasattr(X, "iloc"):
+        return X.iloc[rows]
+    if is_sparse(X):
+        return X.tocsr()[rows]
+    if hasattr(X, "schema"):  # Arrow and Polars
+        return X.take(rows) if hasattr(X, "take") else X[rows]
+    return frame(np.asanyarray(X)[rows], rows)
+
+
+def take_pairs(X: Any, rows: Integers | None, columns: Integers | None) -> Any:
+    """A block of a square, condensed or sparse matrix of distances. None stands for all."""
+    if columns is None:
+        return X
+    if is_sparse(X):
+        X = X.tocsr()
+    elif (X := np.asarray(X)).ndim == 1:
+        from scipy.spatial.distance import squareform
+
+        X = squareform(X)
+    return (X if rows is None else X[rows])[:, columns]
 
 
 def name_column(X: object, column: int) -> str:

@@ -10,7 +10,7 @@ from spanwood.metrics._external import (
 )
 from spanwood.metrics._internal import internal_scores, silhouettes as silhouettes
 from spanwood.metrics._profiles import ClusterMeans as ClusterMeans, profiles
-from spanwood.metrics._sampling import covering_sample as covering_sample, take_rows as take_rows
+from spanwood.metrics._sampling import covering_sample as covering_sample
 from spanwood.metrics._stability import stability
 
 __all__ = [

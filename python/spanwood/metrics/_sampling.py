@@ -1,10 +1,8 @@
 """Samples of clustered rows."""
 
-from typing import Any
-
 import numpy as np
 
-from spanwood._base import Integers, is_sparse
+from spanwood._base import Integers
 
 
 def covering_sample(
@@ -15,17 +13,3 @@ def covering_sample(
     floor = min(50, size / np.count_nonzero(counts) / 4)
     chances = np.maximum(size / len(labels), floor / np.maximum(counts, 1)).clip(max=most)
     return np.flatnonzero(rng.random(len(labels)) < chances[labels + 1])
-
-
-def take_rows(X: Any, rows: Integers, is_matrix: bool) -> Any:
-    """Some rows of a table, or the pairs among them in a matrix."""
-    if hasattr(X, "iloc"):
-        return X.iloc[rows, rows] if is_matrix else X.iloc[rows]
-    if is_sparse(X):
-        return X.tocsr()[rows][:, rows] if is_matrix else X.tocsr()[rows]
-    table = np.asarray(X)
-    if is_matrix and table.ndim == 1:
-        from scipy.spatial.distance import squareform
-
-        table = squareform(table)
-    return table[np.ix_(rows, rows)] if is_matrix else table[rows]

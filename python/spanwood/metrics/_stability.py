@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from spanwood._base import Floats, Integers, check_integer, description_of
-from spanwood.metrics._sampling import covering_sample, take_rows
+from spanwood._base import Floats, Integers, check_integer, description_of, take_rows
+from spanwood.metrics._sampling import covering_sample
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,15 @@ import numpy as np
 import pandas as pd
 
 from spanwood import metrics
-from spanwood._base import Description, Floats, Integers, as_points, first_places, near_unit_size
+from spanwood._base import (
+    Description,
+    Floats,
+    Integers,
+    as_points,
+    first_places,
+    near_unit_size,
+    take_rows,
+)
 from spanwood._similarity import Relation
 from spanwood.tree import space_of
 
@@ -53,7 +61,7 @@ class Assessment:
         description = self.description
         if description.dissimilarities:
             return description.dissimilarities(rows)
-        part = metrics.take_rows(self.measured, rows, bool(description.matrix))
+        part = take_rows(self.measured, rows, bool(description.matrix))
         if description.matrix == "similarity":
             distances = np.max(values := as_points(part)) - np.maximum(values, values.T)
             np.fill_diagonal(distances, 0)
@@ -149,7 +157,7 @@ class Assessment:
         by_rows = ContactCut(metric=description.metric, p=description.p, n_jobs=self._n_jobs)
         with warnings.catch_warnings(action="ignore"):
             if description.matrix != "similarity":
-                by_rows.fit(metrics.take_rows(self.measured, shuffled, bool(description.matrix)))
+                by_rows.fit(take_rows(self.measured, shuffled, bool(description.matrix)))
                 if by_rows.n_clusters_ == 1 and n_rows > _TESTED_ROWS:
                     by_rows.fit(self.measured)  # a sample can miss small or faint groups
                 if by_rows.n_clusters_ > 1 or not description.dissimilarities:

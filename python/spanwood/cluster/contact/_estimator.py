@@ -22,13 +22,15 @@ from spanwood._base import (
     number_by_appearance,
     peaks,
     row_names,
+    take_pairs,
+    take_rows,
     warn,
 )
 from spanwood.cluster.base import Clusterer, all_or_nothing
 from spanwood.cluster.contact._points import CUT_COLUMNS, LEVEL_COLUMNS, Cut
 from spanwood.cluster.contact._results import LabelledPoints, Placed, joined, place
 from spanwood.cluster.contact._space import contact_space, search
-from spanwood.cluster.subsets import among_all, take_pairs, take_rows
+from spanwood.cluster.subsets import among_all
 from spanwood.tree import Metric
 
 

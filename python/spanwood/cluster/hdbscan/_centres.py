@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from spanwood._base import Floats, Integers, as_points, is_sparse, map_blocks
-from spanwood.cluster.subsets import take_rows
+from spanwood._base import Floats, Integers, as_points, is_sparse, map_blocks, take_rows
 from spanwood.tree import Space
 
 

@@ -18,6 +18,7 @@ from spanwood._base import (
     drop_small_clusters,
     frame,
     row_names,
+    take_pairs,
 )
 from spanwood.cluster.base import Clusterer, all_or_nothing
 from spanwood.cluster.hdbscan._centres import centroids, medoids
@@ -31,7 +32,7 @@ from spanwood.cluster.hdbscan._rows import (
 )
 from spanwood.cluster.hdbscan._settings import check_settings
 from spanwood.cluster.hdbscan._tree import reachability_tree
-from spanwood.cluster.subsets import among_all, take_pairs
+from spanwood.cluster.subsets import among_all
 from spanwood.tree import Metric, Reachability
 
 

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from spanwood._base import Floats, Indices, Integers, Prepared
+from spanwood._base import Floats, Indices, Integers, Prepared, take_rows
 from spanwood.cluster.hdbscan._hierarchy import Places
-from spanwood.cluster.subsets import take_rows
 from spanwood.tree import Reachability, Space
 
 _NEIGHBORS_AT_ONCE = 2**21

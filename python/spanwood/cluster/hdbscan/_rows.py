@@ -13,9 +13,10 @@ from spanwood._base import (
     frame,
     is_sparse,
     take_columns,
+    take_pairs,
+    take_rows,
 )
 from spanwood.cluster.hdbscan._tree import UNREACHABLE
-from spanwood.cluster.subsets import take_pairs, take_rows
 from spanwood.tree import Metric, Space, globe_columns, space_of
 
 Result = TypeVar("Result")
