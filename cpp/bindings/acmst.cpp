@@ -16,9 +16,9 @@ py::tuple to_tuple(PointDensities&& found) {
                         to_array(std::move(densities.log_density)));
 }
 
-py::object rounding_step(const Array<double>& table, const Context& context) {
+py::object common_grid(const Array<double>& table, const Context& context) {
   const MatrixView<double> rows = as_matrix(table);
-  const auto step = compute(context, [&](Team& team) { return find_rounding_step(rows, team); });
+  const auto step = compute(context, [&](Team& team) { return find_common_grid(rows, team); });
   if (!step) return py::none();
   return py::make_tuple(step->length, step->tolerance);
 }
@@ -79,7 +79,7 @@ const Topic topic([](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(AcmstMerge, first, second, first_rows, second_rows, pairs,
                        log_contact_degree, log_similarity, log_edge_density);
   PYBIND11_NUMPY_DTYPE(AcmstEdge, u, v, born, died);
-  module.def("rounding_step", &rounding_step);
+  module.def("common_grid", &common_grid);
   module.def("densities", &densities);
   module.def("acmst", &acmst);
   py::class_<AcmstClassifier>(module, "AcmstClassifier")

@@ -1,7 +1,5 @@
 """The automatic scaling, which neither one cell nor the groups' own separation may decide."""
 
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,8 +8,7 @@ from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
 
 import spanwood as sw
-from spanwood import _core
-from spanwood._base import SortedColumns, context, translator
+from spanwood._base import SortedColumns, translator
 from spanwood.cli._scaling import prepare_points
 from spanwood.io import load_table
 
@@ -144,13 +141,9 @@ def test_alike_spreads_are_standardised_unless_distances_are_read(run):
     assert scalings == ["zscore", "none", "none"]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_runs_have_the_least_sum_of_squares(seed):
-    values = np.sort(np.random.default_rng(seed).lognormal(size=14).round(seed % 2))
-
-    def squares(starts):
-        return sum(len(run) * run.var() for run in np.split(values, starts))
-
-    for cuts, borders in enumerate(_core.least_squares_runs(values[None], 5, context(1))[0]):
-        least = min(map(squares, combinations(range(1, 14), cuts)))
-        assert squares(borders[1 : cuts + 1]) == pytest.approx(least, abs=1e-12)
+@pytest.mark.parametrize("k", [2, 5, 12, 40])
+def test_a_columns_spread_within_its_groups(k):
+    y = np.arange(2000) % k
+    spreads = SortedColumns(groups_along_one_column(2, 25, y=y)).spreads()
+    assert_allclose(spreads.within_groups, 1, rtol=0.1)
+    assert spreads.overall[0] == pytest.approx(25 * y.std(), rel=0.01)

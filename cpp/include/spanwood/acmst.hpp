@@ -12,13 +12,13 @@
 namespace spanwood {
 
 // Every value of a rounded table is its column's least value plus a whole number of steps.
-struct RoundingStep {
+struct CommonGrid {
   double length;
   double tolerance;  // in steps: how far floating-point error may have moved a value
 };
 
 // The longest step that fits all the columns, if there is one.
-std::optional<RoundingStep> find_rounding_step(MatrixView<double> table, Team& team);
+std::optional<CommonGrid> find_common_grid(MatrixView<double> table, Team& team);
 
 // The volume of a ball is taken as radius^dimensions: its constant cancels wherever a volume meets
 // a density. Everything is in the points' units.

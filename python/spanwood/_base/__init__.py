@@ -12,7 +12,6 @@ from spanwood._base._description import (
 from spanwood._base._gaps import (
     FEW_ROWS as FEW_ROWS,
     chance_of_gap as chance_of_gap,
-    chance_separation as chance_separation,
     rounding_steps as rounding_steps,
     spread_over_steps as spread_over_steps,
 )

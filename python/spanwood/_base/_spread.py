@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spanwood._base._column_groups import Groups, find_groups
+from spanwood import _core
 from spanwood._base._gaps import FEW_ROWS
 from spanwood._base._types import Floats, Integers
 
@@ -15,8 +15,9 @@ from spanwood._base._types import Floats, Integers
 GROSS = 3
 _FEWEST_WITH_WILD_CELLS = 8
 _WILD_SHARE = 0.02  # of a column's values, at each end
-_MOST_SEARCHED_ROWS = 256  # evenly spaced quantiles stand for a longer column
+_MOST_SEARCHED_ROWS = 192  # evenly spaced quantiles stand for a longer column
 _MOST_SEARCHED_COLUMNS = 128  # the widest ones
+_BLOCK = 2**14  # rows
 _UNRELATED = 0.05  # the share of a column's variance that groups may explain, beyond chance
 _BLURRED = 2.5  # noise blurs a gap of less than this many times its own radius
 # Groups this many standard deviations apart show through noise; more would drown other columns.
@@ -29,6 +30,17 @@ class Spreads(NamedTuple):
     mean: Floats
     overall: Floats
     within_groups: Floats  # the overall one, unless the column falls into far-apart groups
+
+
+class _Groups(NamedTuple):
+    """Those of one column, as ``spanwood/columns.hpp`` describes them."""
+
+    is_likely: bool
+    is_clear: bool
+    is_wide: bool
+    spread: float
+    gap: float
+    borders: Floats
 
 
 class SortedColumns:
@@ -73,17 +85,21 @@ class SortedColumns:
         On ordinary tables all are 1, since groups that show in one column show in others too.
         """
         weights = np.ones(len(self._each))
+        if len(self._table) <= FEW_ROWS:
+            return weights
         wide = {j: found for j, found in self._groups.items() if found.is_likely and found.is_wide}
-        if len(self._table) <= FEW_ROWS or not any(found.is_clear for found in wide.values()):
+        if not any(found.is_clear for found in wide.values()):
+            return weights
+        is_other = self._least < self._most
+        is_other[list(wide)] = False
+        may_be_noise = is_other.copy()
+        may_be_noise[[j for j, found in self._groups.items() if found.is_likely]] = False
+        if 2 * may_be_noise.sum() < max(is_other.sum(), 1):
             return weights
         table = self._table.clip(self._least, self._most) / self._unit
         table -= table.mean(0)
         overall = np.sqrt(np.einsum("ij,ij->j", table, table) / len(table))
         table /= np.where(overall > 0, overall, 1)
-        is_other = self._least < self._most
-        is_other[list(wide)] = False
-        may_be_noise = is_other.copy()
-        may_be_noise[[j for j, found in self._groups.items() if found.is_likely]] = False
         for column, found in wide.items():
             labels = found.borders.searchsorted(self._table[:, column] / self._unit[column])
             if _are_hidden(table, labels, may_be_noise, int(is_other.sum())):
@@ -91,14 +107,15 @@ class SortedColumns:
         return weights.clip(1).round(6)  # the sums depend on the rows' order in their last bits
 
     @cached_property
-    def _groups(self) -> dict[int, Groups]:
+    def _groups(self) -> dict[int, _Groups]:
         n = len(self._table)
         widest = np.argsort(self._least / 2 - self._most / 2, kind="stable")
         searched, size = widest[:_MOST_SEARCHED_COLUMNS, None], min(n, _MOST_SEARCHED_ROWS)
         low, count = self._low[searched], (self._high + 1 - self._low)[searched]
         places = low + (2 * np.arange(size) + 1) * count // (2 * size)
         values = self._sorted[searched, places] / self._unit[searched]
-        return {int(searched[i, 0]): found for i, found in find_groups(values, n)}
+        found = (_Groups(*_core.column_groups(column, n)) for column in values)
+        return dict(zip(searched[:, 0].tolist(), found, strict=True))
 
 
 def _ordinary_places(columns: Floats, times: float = 1) -> tuple[Integers, Integers]:
@@ -129,7 +146,9 @@ def _are_hidden(
 ) -> bool:
     """Whether most other columns are unrelated to these groups, and wide enough to blur them."""
     sizes = np.bincount(labels).clip(1)
-    means = np.array([np.bincount(labels, column) for column in standardised.T]) / sizes
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(labels), _BLOCK))
+    members = np.eye(len(sizes))
+    means = np.sum([standardised[rows].T @ members[labels[rows]] for rows in blocks], 0) / sizes
     freedom, explained = len(sizes) - 1, np.square(means) @ sizes / len(labels)
     chance = (freedom + 4 * math.sqrt(2 * freedom)) / len(labels)
     is_noise = may_be_noise & (explained < chance + _UNRELATED)

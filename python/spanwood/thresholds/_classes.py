@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spanwood._base import Floats, Integers, chance_of_gap, chance_separation
+from spanwood import _core
+from spanwood._base import Floats, Integers, chance_of_gap
 from spanwood.thresholds._evidence import Evidence
 from spanwood.thresholds._strata import Strata
 
@@ -50,7 +51,7 @@ class _Pair(NamedTuple):
             variance, margin = max(variances), 1.2 if self.share > _LINE else 1
         # A rounded value stands for an even spread over its step.
         spread = margin * math.sqrt(variance + self.step**2 / 12)
-        return bool(second.mean() - first.mean() > chance_separation(len(smaller)) * spread)
+        return bool(second.mean() - first.mean() > _core.chance_separation(len(smaller)) * spread)
 
     def is_clump(self, gap: float) -> bool:
         """Whether the smaller class may be a chance clump in the tail of the larger."""

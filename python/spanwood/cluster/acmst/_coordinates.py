@@ -37,7 +37,7 @@ def fit_coordinates(table: Floats, run: Context) -> tuple[Coordinates, Floats]:
     varying = varying_columns(table)
     coordinates = Coordinates(varying if len(varying) else np.arange(1))
     values = coordinates.apply(table)
-    if not (step := _core.rounding_step(values, run)):
+    if not (step := _core.common_grid(values, run)):
         return coordinates, values
     coordinates = Coordinates(coordinates.columns, extremes(values)[0][0], *step)
     return coordinates, coordinates.apply(table)

@@ -37,12 +37,12 @@ class StepFinder {
              Team& team)
       : table_(table), ranges_(ranges), error_(error), team_(team) {}
 
-  std::optional<RoundingStep> find(double span) {
+  std::optional<CommonGrid> find(double span) {
     for (Index column = 0; column < table_.cols; ++column) {
       if (!divide_gaps(column)) return std::nullopt;
     }
     if (step_.value == 0 || !refine(span)) return std::nullopt;
-    const RoundingStep found{step_.value, 2 * error_ / step_.value};
+    const CommonGrid found{step_.value, 2 * error_ / step_.value};
     bool fits = true;
     for_each_offset([&](double offset) {
       fits &= std::abs(offset / found.length - std::rint(offset / found.length)) <= found.tolerance;
@@ -127,7 +127,7 @@ bool was_single(MatrixView<double> table) {
 
 }  // namespace
 
-std::optional<RoundingStep> find_rounding_step(MatrixView<double> table, Team& team) {
+std::optional<CommonGrid> find_common_grid(MatrixView<double> table, Team& team) {
   require(table.rows > 0 && table.cols > 0, "the table needs at least one row and one column");
   const std::vector<ColumnRange> ranges = column_ranges(table, team);
   double largest = 0, span = 0;
