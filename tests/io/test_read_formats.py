@@ -10,8 +10,7 @@ import scipy.io.arff
 import xlwt
 
 import spanwood as sw
-from spanwood.io import load_table, read_matrix
-from spanwood.io.formats import _source
+from spanwood.io import formats, load_table, read_matrix
 
 ROWS = [["名称", "p", "q"], ["甲", 1.234, 20], ["乙", 2.5, -3], ["丙", 4, 1500]]
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0]).set_index("名称").astype(float)
@@ -113,7 +112,7 @@ def test_a_far_stray_cell_is_refused_before_the_sheet_is_laid_out():
 
 
 def test_the_size_limit_applies_after_decompression(monkeypatch):
-    monkeypatch.setattr(_source, "MAX_BYTES", 1000)
+    monkeypatch.setattr(formats, "MAX_BYTES", 1000)
     with pytest.raises(ValueError, match="larger than the limit"):
         sw.read_table(io.BytesIO(gzip.compress(b"1,2\n" * 1000)))
 
@@ -177,7 +176,7 @@ def test_faults_in_a_matrix(text, message):
 
 @pytest.mark.parametrize("kind", SAVERS)
 def test_large_files_are_mapped_to_the_same_result(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(_source, "_CHUNK", 16)
+    monkeypatch.setattr(formats, "_CHUNK", 16)
     SAVERS[kind](path := tmp_path / "table.dat")
     pd.testing.assert_frame_equal(sw.read_table(path), FRAME)
     for separator, encoding in [

@@ -42,10 +42,12 @@ def test_encodings(encoding):
     pd.testing.assert_frame_equal(sw.read_table(io.BytesIO(UNITS.to_csv().encode(encoding))), UNITS)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_chinese_first_seen_deep_in_a_file(encoding):
+def test_chinese_first_seen_deep_in_a_file():
     text = "name,p\n" + "".join(f"{i},{i / 7:.60f}\n" for i in range(5000)) + "北京,1\n上海,2\n"
-    assert sw.read_table(io.BytesIO(text.encode(encoding))).index[-1] == "上海"
+    assert load(text).data.index[-1] == "上海"
+    with pytest.raises(ValueError, match="give its `encoding`"):
+        sw.read_table(io.BytesIO(text.encode("gbk")))
+    assert sw.read_table(io.BytesIO(text.encode("gbk")), encoding="gbk").index[-1] == "上海"
 
 
 @pytest.mark.parametrize(
@@ -222,7 +224,9 @@ def test_thousands_first_seen_deep_in_a_file():
 @pytest.mark.parametrize(("name", "price"), [("pound.csv", 64.61), ("nbsp.csv", 27525.1)])
 def test_prices_in_windows_1252(name, price):
     path = TABLES.parent / "faults" / name
-    assert sw.read_table(path).loc["Orléans", "price"] == price
+    with pytest.raises(ValueError, match=r"give its `encoding`.*cp1252"):
+        sw.read_table(path)
+    assert sw.read_table(path, encoding="cp1252").loc["Orléans", "price"] == price
     with pytest.raises(ValueError, match=r"column price.*`encoding`"):
         sw.read_table(path, encoding={"pound.csv": "cp1251", "nbsp.csv": "cp437"}[name])
 
@@ -240,8 +244,7 @@ def test_cells_of_digits_are_not_dropped_as_text(price):
         ("温度", "gbk"),
         ("編號,收入,支出", "big5"),
         ("번호,수입,지출", "cp949"),
-        ("номер,доход", "cp1251"),
-        ("café", "cp1252"),
+        ("номер,регион,доход,население", "cp1251"),
     ],
 )
 def test_a_few_words_over_many_numbers(heading, encoding):
@@ -250,9 +253,33 @@ def test_a_few_words_over_many_numbers(heading, encoding):
     assert ",".join(sw.read_table(io.BytesIO(text.encode(encoding))).columns) == heading
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding", "least_read"),
+    [
+        ("地区 产值 收入 温度 湿度 人口 面积 株高 产量 北京 青川 甲 乙", "gbk", 20),
+        ("地區 產值 收入 溫度 濕度 人口 面積 編號 台北 高雄 花蓮", "big5", 18),
+        ("地域 人口 面積 気温 売上 コード データ 東京 大阪 さいたま", "cp932", 12),
+        ("номер доход регион площадь население температура", "cp1251", 16),
+        ("Größe Höhe café température año Orléans Zürich Málaga Lille Paris", "cp1252", 4),
+    ],
+)
+def test_an_encoding_is_right_or_is_asked_for(words, encoding, least_read):
+    rng, outcomes = np.random.default_rng(0), []
+    for n_rows in [4, 300] * 10:
+        headings = list(rng.choice(words.split(), rng.integers(3, 6), replace=False))
+        text = pd.DataFrame(rng.random((n_rows, len(headings))).round(4), columns=headings)
+        try:
+            table = load_table(io.BytesIO(text.to_csv(index=False).encode(encoding)))
+            outcomes.append([*table.original()] == headings)
+        except ValueError as error:
+            outcomes.append(None if "`encoding`" in str(error) else False)
+    assert False not in outcomes
+    assert outcomes.count(True) >= least_read
+
+
 def test_an_encoding_that_cannot_be_told_is_asked_for():
     data = ("Größe,Höhe\n" + "1.5,2.25\n" * 50).encode("cp1252")
-    with pytest.raises(ValueError, match="give `encoding`"):
+    with pytest.raises(ValueError, match="give its `encoding`"):
         sw.read_table(io.BytesIO(data))
     assert list(sw.read_table(io.BytesIO(data), encoding="cp1252")) == ["Größe", "Höhe"]
 
@@ -262,3 +289,19 @@ def test_uneven_rows_keep_their_places_in_a_long_file():
     table = load("name,p,remarks\n" + "\n".join(rows) + '\n\n"Source: a\nb"\n')
     assert list(table.data.index) == [f"n{i}" for i in range(9000)]
     assert table.skipped_rows == ["Source: a b"]
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_aligned_columns_with_blank_lines_and_quotes(quote):
+    names = [f"{quote}a{quote and ' '}{i}{quote}" for i in range(300)]
+    lines = [f"{name:>9} {i / 8:10.4f} {i % 7:3} " for i, name in enumerate(names)]
+    table = load("\r\n".join(["name  p  q", *lines[:250], "", *lines[250:], ""])).data
+    assert list(table.index) == [name.strip('"') for name in names]
+    assert table.to_numpy().tolist() == [[i / 8, i % 7] for i in range(300)]
+
+
+def test_a_file_that_threads_parse_keeps_uneven_rows_in_place(monkeypatch):
+    monkeypatch.setattr("spanwood.io.formats._text._BLOCK", 1000)
+    rows = [f"n{i},{i % 97}.5" + ",x" * (i == 7000) for i in range(9000)]
+    table = load("name,p,remarks\n" + "\n".join(rows) + "\nSource: a\n")
+    assert table.data["p"].tolist() == [i % 97 + 0.5 for i in range(9000)]

@@ -272,3 +272,74 @@ def test_sums_that_are_no_totals():
     frame["copy"], frame["trifle"] = frame["other"], rng.random(60).round(2) / 2
     frame.iloc[20] = frame.iloc[18] + frame.iloc[19]  # a large portion is two small ones
     np.testing.assert_array_equal(reread(frame).data, frame)
+
+
+def outcome(frame):
+    """The table's shape, or None where reading stops and names the option to give."""
+    try:
+        return reread(frame).data.shape
+    except TableError as error:
+        return None if "`keep` or `drop`" in str(error) else error
+
+
+@pytest.mark.parametrize("high", [6, 10])
+def test_a_total_in_a_tiny_table_of_small_numbers_is_never_data(high):
+    rng, outcomes = np.random.default_rng(high), []
+    for _ in range(25):
+        n, d = rng.integers(3, 7), rng.integers(3, 5)
+        frame = pd.DataFrame(rng.integers(1, high, (n, d)), list("uvwxyz"[:n]), list("abcd"[:d]))
+        assert outcome(frame) in ((n, d), None)
+        summed = with_row(frame, rng.choice([0, n]), "t", frame.sum())
+        for changed in summed, frame.assign(t=frame.sum(axis=1)):
+            assert outcome(changed) in ((n, d), None)
+            outcomes.append(outcome(changed))
+    assert outcomes.count(None) < len(outcomes) / 5
+
+
+@pytest.mark.parametrize("order", [["name", "yr"], ["yr", "name"], ["yr", "place"]])
+def test_a_rank_within_each_year(order):
+    rng = np.random.default_rng(0)
+    for n_names, n_years in (4, 3), (7, 2), (31, 5):
+        pairs = [(f"n{i}", 2001 + year) for i in range(n_names) for year in range(n_years)]
+        frame = pd.DataFrame(pairs, columns=["name", "yr"])
+        frame[["p", "q"]] = rng.uniform(10, 500, (len(frame), 2)).round(2)
+        frame["place"] = frame.groupby("yr")["p"].rank(ascending=False)
+        table = load(frame.sort_values(order).to_csv(index=False))
+        assert (list(table.data.columns), table.left_out["place"]) == (["p", "q"], "rank")
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_steps_of_each_subjects_curve_are_no_ranks(sign):
+    rows = [(name, k, sign * k * (1.3 + i)) for i, name in enumerate("abcd") for k in range(1, 7)]
+    frame = pd.DataFrame(rows, columns=["name", "dose", "level"])
+    assert list(load(frame.to_csv(index=False)).data.columns) == ["dose", "level"]
+
+
+@pytest.mark.parametrize("n_rows", [12, 100])
+def test_a_counter_that_other_columns_follow_may_be_a_measurement(n_rows):
+    rng, counter = np.random.default_rng(0), np.arange(1, n_rows + 1)
+    frame = pd.DataFrame(rng.normal(size=(n_rows, 2)).round(3), columns=["p", "q"])
+    assert load(frame.assign(age=counter).to_csv(index=False)).names_column == "age"
+    for slope in 1, -1:
+        text = frame.assign(p=frame["p"] + slope * counter, age=counter).to_csv(index=False)
+        with pytest.raises(TableError, match="age may be a measurement"):
+            load(text)
+        assert list(load(text, keep="age").data.columns) == ["p", "q", "age"]
+
+
+def test_postal_codes_of_a_few_towns_are_not_taken_for_measurements():
+    rng = np.random.default_rng(0)
+    for n_towns in 2, 3, 4:
+        towns = rng.choice(np.arange(10_000, 99_000, 1000), n_towns, replace=False)
+        codes = (towns[:, None] + rng.integers(0, 200, (n_towns, 5))).ravel()
+        frame = pd.DataFrame({"p": rng.random(len(codes)), "zz": codes}).rename(index="n{}".format)
+        assert outcome(frame) is None
+        assert reread(frame.rename(columns={"zz": "CAP"})).left_out == {"CAP": "identifier"}
+
+
+def test_the_subtotals_of_long_groups_are_found():
+    rng, rows = np.random.default_rng(0), []
+    for group in rng.uniform(1, 99, (3, 1500, 2)).round(2):
+        rows += [*group, group.sum(axis=0)]
+    frame = pd.DataFrame(rows, columns=["p", "q"]).rename(index="n{}".format)
+    assert reread(frame).skipped_rows == ["n1500", "n3001", "n4502"]

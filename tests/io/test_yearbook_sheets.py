@@ -118,7 +118,7 @@ def test_quantities_of_two_numbers_are_not_dropped_as_text(cell):
 
 
 def test_a_second_table_of_years_is_refused():
-    with pytest.raises(ValueError, match="line 6 starts with the heading 地区 again"):
+    with pytest.raises(ValueError, match="line 6 has headings, 地区 2016"):
         load(f"地区,2019,2020,2021\n{BODY}\n地区,2016,2017,2018\n{BODY}")
 
 
@@ -133,6 +133,10 @@ def test_a_second_table_of_years_is_refused():
         "name,p,name,p\na,1.5,c,5\nb,3,d,7\ne,4,,\n",
         "name,p,q,,town,r,s\na,1,2,,c,5,6\nb,3,4,,d,7,9\n",
         "x,y,,x,y\n1,2,,3,4\n5,6.5,,7,8\n",
+        "年份,产量,年份,产量\n2001,52,2004,60\n2002,50,2005,61\n2003,55,2006,65\n",
+        f"{HEADER}{BODY}\n表2 农村\n{BODY}",
+        f"{HEADER}{BODY}\n城市,面积\n唐山,5\n保定,3\n",
+        f"城市,面积\n唐山,5\n保定,3\n太原,8\n\n{HEADER}{BODY}",
     ],
 )
 @pytest.mark.parametrize("missing", ["error", "drop"])
@@ -169,3 +173,25 @@ def test_numbers_over_ratings_may_be_either():
 @pytest.mark.parametrize("numbers", ["1.0,2.0,3.0", "１,２,３", "1e0,2e0,3e0"])
 def test_column_numbers_may_be_spelt_in_any_way(numbers):
     assert list(load(f"评价指标,{numbers}\n{BODY}").data.index) == PLACES
+
+
+def test_a_few_facts_above_a_long_table_are_no_second_table():
+    rows = "".join(f"d{i},{i % 7}.5,{i % 5}\n" for i in range(20))
+    table = load(f"Station,Beijing\nLat,39.8\nLon,116.4\nHeight,31\n\nday,p,q\n{rows}")
+    assert table.data.shape == (20, 2)
+
+
+@pytest.mark.parametrize("note", ["1) Provisional", "①初步数", "\nFrom the census of 2020"])
+def test_notes_under_the_table_are_set_aside(note):
+    table = load(HEADER + BODY + note)
+    assert (list(table.data.index), table.skipped_rows) == (PLACES, [note.strip()])
+
+
+def test_whole_numbers_over_fractions_are_headings_under_any_corner():
+    table = load("Dose,0,10,20,40\nWheat,6.2,5.8,5.4,5.6\nRice,3.5,2.1,2.8,4.1\n").data
+    assert list(table.columns) == ["0", "10", "20", "40"]
+
+
+def test_units_under_a_header_of_years():
+    table = load(f"地区,2019,2020,2021\n,亿元,亿元,亿元\n{BODY}")
+    assert (list(table.data.index), table.skipped_rows) == (PLACES, ["亿元 亿元 亿元"])

@@ -9,11 +9,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
+TEXT = pa.large_string()
 
 TO_ASCII = str.maketrans(
     "０１２３４５６７８９．，＋－％（）−–’\u00a0\u202f\u2009\u3000", "0123456789.,+-%()--'    "
 )
 CURRENCY = "[$€£¥￥₹₩₽]"
+#: What a number in any spelling is made of: a quick way to pass over names.
+NUMERIC = rf"^(?:[-+.,%()'0-9eE\s{''.join(map(chr, TO_ASCII))}]|{CURRENCY})+$"
 #: 1,234 and 1.234 mean different things under the two decimal marks.
 AMBIGUOUS = r"^[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,eE]*$"
 #: A number with a unit, a bound or a slip of the finger: 5 kg, <0.1, 5o, 1.2 (0.3), 39°54′; or
@@ -30,18 +33,11 @@ MISSING = frozenset(
     | {"na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "none", "nil", "missing"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
 )
-
-
-def _number_pattern(decimal: str) -> str:
-    mark, group = (r"\.", ",") if decimal == "." else (",", r"\.")
-    whole = rf"([0-9]+|[1-9][0-9]{{0,2}}([{group} '][0-9]{{3}})+)"
-    digits = rf"({whole}({mark}[0-9]*)?|{mark}[0-9]+)([eE][+-]?[0-9]+)?"
-    amount = rf"({CURRENCY} ?{digits}|{digits}( ?(%|{CURRENCY}))?)"
-    return rf"^([+-]?{amount}|{CURRENCY}-{digits}|{amount}-|\({amount}\))$"
-
-
+_DIGITS = r"(([0-9]+|[1-9][0-9]{0,2}([, '][0-9]{3})+)(\.[0-9]*)?|\.[0-9]+)"
+_AMOUNT = rf"(({CURRENCY} ?)?{_DIGITS}([eE][+-]?[0-9]+)?|{_DIGITS} ?(%|{CURRENCY}))"
+_NUMBER = rf"^([+-]?{_AMOUNT}|{CURRENCY}-{_DIGITS}|{_AMOUNT}-|\({_AMOUNT}\))$"
 #: The pattern of a number, for each decimal mark.
-NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
+NUMBER = {".": _NUMBER, ",": _NUMBER.replace("[, ", "[. ").replace(r"\.", ",")}
 _ANY_NUMBER = re.compile("|".join([r"^-?[0-9]+(?:\.[0-9]+)?$", *NUMBER.values()]))
 
 
@@ -55,13 +51,13 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
 
 
-def matches(cells: pa.Array, pattern: str) -> Mask:
+def is_word(cell: str) -> bool:
+    return not (is_number(cell) or is_missing(cell))
+
+
+def matches(cells: pa.ChunkedArray, pattern: str) -> Mask:
     """Which cells contain the regular expression."""
-    return as_mask(pc.match_substring_regex(cells, pattern))
-
-
-def as_mask(flags: pa.Array) -> Mask:
-    return np.array(flags.fill_null(False) if flags.null_count else flags, dtype=bool)
+    return np.array(pc.match_substring_regex(cells, pattern).fill_null(False), dtype=bool)
 
 
 def unique(titles: Iterable[str], key: Callable[[str], str] = str) -> list[str]:

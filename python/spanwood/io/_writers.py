@@ -1,8 +1,5 @@
 """Write results. A file appears whole or not at all, and users' text stays text."""
 
-from __future__ import annotations
-
-import csv
 import io
 import json
 import math
@@ -22,13 +19,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from spanwood.io._spelling import matches, unique
+from spanwood.io._spelling import TEXT, matches, unique
 
 Target: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 # What a spreadsheet would run as a formula. A plain negative number is harmless.
-_FORMULA = r"^(\s*[=+@]|[\t\r]|\s*-.*[^0-9.])"
+_FORMULA = r"(?s)^(\s*[=+@]|[\t\r]|\s*-.*[^0-9.])"
 
 
 @contextmanager
@@ -37,13 +34,11 @@ def atomic(target: Target) -> Iterator[IO[bytes]]:
     if not isinstance(target, str | os.PathLike):
         yield target
         return
-    path = Path(target).expanduser()
-    if path.exists() and not path.is_file():
+    if (path := Path(target).expanduser()).exists() and not path.is_file():
         with path.open("wb") as stream:
             yield stream
         return
-    path = path.resolve()
-    if path.exists() and not os.access(path, os.W_OK):
+    if (path := path.resolve()).exists() and not os.access(path, os.W_OK):
         raise PermissionError(13, "Permission denied", os.fspath(target))
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
@@ -58,7 +53,7 @@ def atomic(target: Target) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def table_columns(table: pd.DataFrame) -> tuple[list[str], list[pd.Series[Any]]]:
+def table_columns(table: pd.DataFrame) -> tuple[list[str], list["pd.Series[Any]"]]:
     """A table's headings and columns. An index that only counts from 0 is not among them."""
     headings = list(map(str, table.columns))
     columns = [table.iloc[:, j] for j in range(table.shape[1])]
@@ -91,36 +86,22 @@ def write_csv(table: pd.DataFrame, target: Target, *, separator: str = ",") -> N
     ['name,cluster', "'=1+1,0"]
     """
     headings, columns = table_columns(table)
-    arrays = [
-        pa.array(column)
-        if pd.api.types.is_numeric_dtype(column)
-        else _inert(pa.array(column.astype("string")))
-        for column in columns
-    ]
-    texts = [a for a in arrays if pa.types.is_string(a.type) or pa.types.is_large_string(a.type)]
-    needs_quotes = any(matches(text, f'["\r\n{separator}]').any() for text in texts)
-    first_line = io.StringIO()
-    csv.writer(first_line, delimiter=separator, lineterminator="\n").writerow(
-        _inert(pa.array(headings, pa.string())).to_pylist()
-    )
-    is_ascii = first_line.getvalue().isascii() and all(
-        pc.all(pc.string_is_ascii(text), min_count=0).as_py() for text in texts
-    )
-    options = pyarrow.csv.WriteOptions(
-        include_header=False,
-        delimiter=separator,
-        quoting_style="needed" if needs_quotes else "none",
-    )
+    is_numeric = pd.api.types.is_numeric_dtype
+    arrays = [pa.array(column) if is_numeric(column) else _inert(column) for column in columns]
+    titles = _inert(pd.Series(headings))
+    texts = [titles, *(array for array in arrays if array.type == TEXT)]
+    style = "needed" if any(matches(t, f'["\r\n{separator}]').any() for t in texts) else "none"
+    how = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator, quoting_style=style)
+    is_ascii = all(pc.all(pc.string_is_ascii(text), min_count=0).as_py() for text in texts)
     with atomic(target) as stream:
-        stream.write(first_line.getvalue().encode("ascii" if is_ascii else "utf-8-sig"))
-        pyarrow.csv.write_csv(pa.table(arrays, names=headings), stream, options)
+        stream.write("".encode("ascii" if is_ascii else "utf-8-sig"))
+        for part in [titles[j : j + 1] for j in range(len(titles))], arrays:
+            pyarrow.csv.write_csv(pa.table(part, names=headings), stream, how)
 
 
-def _inert(text: pa.Array) -> pa.Array:
-    formula = "(?s)" + _FORMULA
-    return (
-        pc.replace_substring_regex(text, formula, r"'\1") if matches(text, formula).any() else text
-    )
+def _inert(cells: "pd.Series[Any]") -> pa.Array:
+    has_formula = matches(text := pa.array(cells.astype("string")).cast(TEXT), _FORMULA).any()
+    return pc.replace_substring_regex(text, _FORMULA, r"'\1") if has_formula else text
 
 
 def write_json(content: Mapping[str, Any], target: Target) -> None:
@@ -149,18 +130,14 @@ def _plain(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         headings, columns = table_columns(value)
         keys = unique(heading or "name" for heading in headings)
-        return [
-            dict(zip(keys, row, strict=True)) for row in zip(*map(_plain, columns), strict=True)
-        ]
-    if isinstance(value, np.ndarray | pd.Series | pd.Index):
-        is_whole = value.dtype.kind in "iub"
-        return value.tolist() if is_whole else _plain(value.tolist())
+        rows = zip(*map(_plain, columns), strict=True)
+        return [dict(zip(keys, row, strict=True)) for row in rows]
+    if isinstance(value, np.ndarray | pd.Series | pd.Index | np.generic):
+        return value.tolist() if value.dtype.kind in "iub" else _plain(value.tolist())
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [item if type(item) is str else _plain(item) for item in value]
-    if isinstance(value, np.generic):
-        value = value.item()
     is_absent = value is pd.NA or (isinstance(value, float) and not math.isfinite(value))
     return None if is_absent else value
 
@@ -193,10 +170,8 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], target: Target) -> None:
 
     for title, table in tables.items():
         if len(table) >= EXCEL_ROWS or table.shape[1] >= EXCEL_COLUMNS:
-            raise ValueError(
-                f"the {title} table has {len(table):,} rows and {table.shape[1]:,} columns, and a "
-                f"sheet holds {EXCEL_ROWS - 1:,} and {EXCEL_COLUMNS - 1:,}; write CSV instead"
-            )
+            limit = f"a sheet's {EXCEL_ROWS - 1:,} rows and {EXCEL_COLUMNS - 1:,} columns"
+            raise ValueError(f"the {title} table does not fit in {limit}; write CSV instead")
     titles = unique((re.sub(r"[][:*?/\\']", " ", title)[:26] for title in tables), str.lower)
     with atomic(target) as stream, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         content = _OpenBuffer()

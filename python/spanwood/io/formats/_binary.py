@@ -1,15 +1,21 @@
-"""Formats that store numbers as numbers: NPY, MAT and Parquet."""
+"""Formats that store numbers as numbers: NPY, Parquet, MAT, and XLSX, XLS, XLSB and ODS."""
 
+import fnmatch
 import io
 import re
+import zipfile
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from spanwood._base import is_sparse, require_memory
+from spanwood._base import interruptibly, is_sparse, require_memory
 from spanwood.io._errors import TableError, listing, parsing
+from spanwood.io._spelling import TEXT, is_number
 from spanwood.io.formats._grid import Cells, Content, Grid, grid_of
 
 #: How a MAT file starts. Version 4 has no signature, but five 32-bit integers in either byte
@@ -18,14 +24,15 @@ MAT = re.compile(
     rb"(?s)MATLAB.{120}(IM|MI)|\x89HDF"
     rb"|[\0-4]\0{3}.{8}[\0\1]\0{3}[^\0]\0{3}[A-Za-z]|\0\0[\3\4].{9}\0{3}[\0\1]\0{3}[^\0][A-Za-z]"
 )
+#: The reader lays a sheet out as a rectangle, so one far cell can ask for any amount of memory.
+MAX_SHEET_CELLS = 50_000_000
 
 
 def read_npy(data: bytes) -> Grid:
     """The grid of a plain or structured NumPy array."""
     with parsing("a NumPy array"):
-        array = np.load(io.BytesIO(data), allow_pickle=False)
-        if array.dtype.names:
-            return _table_grid(pa.table({name: array[name] for name in array.dtype.names}), [])
+        if fields := (array := np.load(io.BytesIO(data), allow_pickle=False)).dtype.names:
+            return _table_grid(pa.table({name: array[name] for name in fields}))
     return _array_grid(array)
 
 
@@ -41,18 +48,15 @@ def read_parquet(data: Content) -> Grid:
         require_memory(16 * n_cells, "reading the file", "read a part of it")
         table = file.read()
         table.validate(full=True)  # reading does not check that text is UTF-8
-        stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
-        index = [name for name in stored if isinstance(name, str)]
-        others = [j for j, name in enumerate(table.column_names) if name not in index]
-        return _table_grid(table.select(index + others), index)
+        return _table_grid(table, (table.schema.pandas_metadata or {}).get("index_columns", []))
 
 
 def read_mat(data: bytes, variable: str | int | None) -> Grid:
     """The grid of a MATLAB matrix or cell array: the named one, or the only one."""
-    from scipy.io.matlab import loadmat, matfile_version, whosmat
+    from scipy.io.matlab import loadmat, whosmat
 
     with parsing("a MAT file"):
-        if data.startswith((b"\x89HDF", b"MATLAB 7.3")) or matfile_version(io.BytesIO(data))[0] > 1:
+        if data.startswith((b"\x89HDF", b"MATLAB 7.3")) or data[124:128] == b"\0\2IM":
             raise TableError("HDF5 and MAT files of version 7.3 are not read; save with '-v7'")
         variable = _choose_variable(whosmat(io.BytesIO(data)), variable)
         array = loadmat(io.BytesIO(data), variable_names=[variable])[variable]
@@ -69,46 +73,90 @@ def read_mat(data: bytes, variable: str | int | None) -> Grid:
 
 
 def _choose_variable(saved: list[tuple[str, tuple[int, ...], str]], name: str | int | None) -> str:
-    if name is not None:
-        if name not in (names := [name for name, _, _ in saved]):
-            raise TableError(f"there is no matrix {name}; it holds {listing(names)}")
-        return str(name)
+    if name is not None and name not in (names := [name for name, _, _ in saved]):
+        raise TableError(f"there is no matrix {name}; it holds {listing(names)}")
     # A vector beside a matrix, struct or table object is more likely its labels than the data.
     objects = [name for name, _, kind in saved if kind in ("struct", "object", "opaque")]
     arrays = {name: shape for name, shape, kind in saved if kind != "char" and name not in objects}
     found = [name for name, shape in arrays.items() if sum(size > 1 for size in shape) > 1]
     found = found or objects + [name for name, shape in arrays.items() if np.prod(shape) > 1]
-    if len(found) > 1:
+    if name is None and len(found) > 1:
         raise TableError(f"it holds several matrices, {listing(found)}; name one with `sheet`")
-    if not found or found == objects:
+    if name is None and found in ([], objects):
         raise TableError("it has no matrix or cell array; convert a table with table2array")
-    return found[0]
+    return str(name or found[0])
 
 
 def _array_grid(array: Any) -> Grid:
     if array.ndim not in (1, 2) or array.dtype.kind not in "biuf" or array.size == 0:
-        raise TableError(
-            f"it holds an array of {array.dtype.name} with shape {array.shape}, "
-            "not a table of real numbers"
-        )
+        raise TableError(f"its {array.dtype.name} array of shape {array.shape} is no table")
     columns = np.ascontiguousarray(array.reshape(len(array), -1).T, dtype=np.float64)
-    return Grid(lambda _: ([Cells(pa.array(column)) for column in columns], 1))
+    return Grid(lambda _: ([Cells(pa.chunked_array([column])) for column in columns], 1))
 
 
-def _table_grid(table: pa.Table, index: list[str]) -> Grid:
+def _table_grid(table: pa.Table, index: Sequence[object] = ()) -> Grid:
     pairs = zip(table.column_names, table.columns, strict=True)
-    columns = [_declared(column, is_index=name in index) for name, column in pairs]
-    return Grid(lambda _: (columns, 1), header=table.column_names, separator=",")
+    ordered = sorted(pairs, key=lambda pair: pair[0] not in index)
+    columns = [_declared(column, "text" if name in index else None) for name, column in ordered]
+    return Grid(lambda _: (columns, 1), header=[name for name, _ in ordered], separator=",")
 
 
-def _declared(column: pa.ChunkedArray, is_index: bool) -> Cells:
-    kind = "text" if is_index else None
+def _declared(column: pa.ChunkedArray, kind: str | None) -> Cells:
     if pa.types.is_dictionary(column.type):
         column, kind = column.cast(column.type.value_type), "text"
-    if "string" in str(column.type) and not pa.types.is_nested(column.type):
-        column = column.cast(pa.large_string())
+    if str(column.type).startswith(("string", "large_string", "bool", "null")):
+        column = column.cast(TEXT)
+    elif pa.types.is_decimal(column.type):  # a direct cast can miss the nearest float
+        column = column.cast(TEXT).cast("double")
     elif pa.types.is_temporal(column.type) or "pandas.period" in str(column.type):
         kind = "date"
     elif pa.types.is_nested(getattr(column.type, "storage_type", column.type)):
         kind = "lists"
     return Cells(column, kind=kind)
+
+
+def read_workbook(data: bytes, sheet: str | int | None, skip_rows: int) -> Grid:
+    """The grid of the named sheet, or of the first visible one that holds a table of numbers."""
+    with parsing("a workbook"):
+        if data.startswith(b"PK"):
+            _check_extent(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
+        names = [each.name for each in book.sheets_metadata if (each.typ, each.visible) == visible]
+        known = {str(number): name for number, name in enumerate(book.sheet_names, 1)}
+        known |= {name: name for name in book.sheet_names if isinstance(sheet, str)}
+        if sheet is not None and str(sheet) not in known:
+            raise TableError(f"it has no sheet {sheet}; its sheets are {listing(book.sheet_names)}")
+        best, most = grid_of([]), -1
+        for name in names if sheet is None else [known[str(sheet)]]:
+            cells = interruptibly(partial(book.get_sheet_by_name, name, load_merged_cells=False))
+            grid = grid_of(cells.to_python(skip_empty_area=False, preserve_errors=True), skip_rows)
+            others = listing(other for other in book.sheet_names if other != name)
+            grid.details = {"sheet": name} | ({"other_sheets": others} if others else {})
+            are_numbers = [is_number(cell) for row in grid.head or [] for cell in row if cell]
+            if sum(are_numbers) >= max(4, len(are_numbers) / 5):
+                return grid
+            if sum(are_numbers) > most:
+                best, most = grid, sum(are_numbers)
+    return best
+
+
+def _check_extent(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for member in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
+            with archive.open(member) as xml:
+                cells = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)', xml.read(4096))
+            if _area(cells) > MAX_SHEET_CELLS:  # that counts formatted cells too
+                cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[vif]', archive.read(member))
+            if _area(cells) > MAX_SHEET_CELLS:
+                where = f"{b''.join(cells[-1]).decode()}, over the limit of {MAX_SHEET_CELLS:,}"
+                raise TableError(
+                    f"a sheet reaches {where} cells; clear stray cells, or save as CSV"
+                )
+
+
+def _area(cells: list[tuple[bytes, bytes]]) -> int:
+    """The cells in the rectangle from A1 that holds all these (column letters, row) pairs."""
+    letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
+    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    return width * max((int(row) for _, row in cells), default=0)

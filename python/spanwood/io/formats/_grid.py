@@ -1,16 +1,16 @@
-"""What every format is reduced to: columns of typed cells, with no roles yet."""
+"""What every format is read into: columns of typed cells, and the first rows as text."""
 
 import datetime
 import mmap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from spanwood._base import Floats, Integers
+from spanwood._base import Floats
 
 #: The layout of a file is judged from this many of its first rows, at most.
 HEAD_ROWS = 200
@@ -20,22 +20,28 @@ Content = bytes | mmap.mmap
 Rows = list[list[str]]
 
 
-@dataclass(frozen=True)
+class Format(NamedTuple):
+    """What the caller said about how the file is written."""
+
+    sheet: str | int | None = None
+    header: bool | None = None
+    skip_rows: int = 0
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(eq=False)
 class Cells:
     """One column, in the type that the file stores it in. An empty cell is null."""
 
-    array: pa.Array
+    array: pa.ChunkedArray
     #: Where a column mixes text and stored numbers, those numbers, with NaN in the other cells.
     numbers: Floats | None = None
     #: What the format declares a column to hold, if not measurements: text, date or lists.
     kind: str | None = None
     #: The decimal mark that the numbers were written with, if they came from text.
     mark: str | None = None
-
-    def take(self, rows: slice | Integers) -> Self:
-        array = self.array[rows] if isinstance(rows, slice) else self.array.take(rows)
-        numbers = None if self.numbers is None else self.numbers[rows]
-        return replace(self, array=array, numbers=numbers)
 
 
 @dataclass
@@ -48,6 +54,8 @@ class Grid:
     head: Rows | None = None
     header: list[str] | None = None
     separator: str | None = None
+    #: The first row of data in `head`.
+    start: int = 0
     #: The encoding, the sheet and the like, for the summary.
     details: dict[str, str] = field(default_factory=dict)
 
@@ -69,13 +77,11 @@ def grid_of(rows: Sequence[Sequence[object]], skip_rows: int = 0) -> Grid:
 
 
 def _typed(cells: Sequence[object]) -> Cells:
-    if set(map(type, cells)) <= {float, int}:
-        return Cells(pa.array(np.array(cells, dtype=float)))
     numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in cells], float)
-    if np.isnan(numbers).sum() == cells.count(""):
-        return Cells(pa.array(numbers, from_pandas=True))
-    text = pa.array([_as_text(cell) or None for cell in cells], pa.large_string())
-    return Cells(text, None if np.isnan(numbers).all() else numbers)
+    if not (n_others := np.isnan(numbers).sum()) or n_others == cells.count(""):
+        return Cells(pa.chunked_array([pa.array(numbers, from_pandas=True)]))
+    text = pa.chunked_array([[_as_text(cell) or None for cell in cells]], pa.large_string())
+    return Cells(text, None if n_others == len(cells) else numbers)
 
 
 def _as_text(value: object) -> str:

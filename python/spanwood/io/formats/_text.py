@@ -1,70 +1,68 @@
-"""Text files: their encoding, and ARFF's wrapping around delimited text."""
+"""Text files: their encoding, their separator and their cells. ARFF is a wrapping around them."""
 
 import codecs
+import csv
+import io
 import re
-from dataclasses import replace
+from collections.abc import Container, Iterable, Iterator
+from itertools import islice
+from typing import Any
 
 import chardet
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
-from spanwood.io._errors import TableError, shorten
-from spanwood.io.formats._delimited import read_delimited
-from spanwood.io.formats._grid import Content, Grid
+from spanwood._base import require_memory
+from spanwood.io._errors import TableError, parsing, shorten
+from spanwood.io._spelling import AMBIGUOUS, TEXT, is_number
+from spanwood.io.formats._grid import HEAD_ROWS, Cells, Content, Format, Grid, Rows, head_length
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_TRUSTED, _MISTAKABLE = ("gb18030", "cp932", "cp1252"), ("big5", "cp949", "cp1251")
-#: The detector scores a few accented Latin letters up to about 0.02 as a mistakable encoding.
-_CONFIDENT = 0.025
-
+_UTF_8 = ("ascii", "utf-8", "utf-8-sig")
+_COMMON = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
+#: A few accented Latin letters also score as one of these, up to a confidence of about 0.02.
+_MISTAKABLE, _CONFIDENT = ("big5", "cp932", "cp949", "cp1251"), 0.025
+#: The detector's window. In a longer one, a table's digits outweigh its words.
+_WINDOW = 256
+_ASK = "give its `encoding`, such as gbk (Chinese), cp1252 (Western), big5, cp932, cp949 or cp1251"
 _MARKUP = re.compile(rb'(?i)(?:\xef\xbb\xbf)?\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*")')
 _ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:[ \t\r]*(?:%.*)?\n){0,5000}[ \t]*@relation")
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S+)")
+#: Cells in a table whose rows differ in length, once it has been padded to a rectangle.
+MAX_PADDED_CELLS = 200_000_000
+#: Arrow shares the text among threads in blocks, and no row may be longer than one.
+_BLOCK = 2 << 20
+# In order of trust: a comma may be a decimal mark, and a space part of a name.
+_SEPARATORS = ("\t", ";", "|", ",", "，", " ")
+_JOINED_NUMBERS = re.compile(r"[-+.\d]+([ \t]+[-+.\deE]+)+")
+_QUOTED_LINES = rb'(?<![^%b\n])"(?:[^"\n]|"")*+\n(?:[^"]|"")*+(?!" *(?![^%b\r\n]))'
 
 
-def read_text(
-    data: Content, skip_rows: int, separator: str | None, decimal: str | None, encoding: str | None
-) -> Grid:
+def read_text(data: Content, form: Format) -> Grid:
     """The grid of a text file."""
-    encoding = encoding or _detect_encoding(data)
+    encoding = form.encoding or _detect_encoding(data)
     try:
-        if codecs.lookup(encoding).name not in _UNICODE[:3]:
+        if codecs.lookup(encoding).name not in _UTF_8:
             data = str(data, encoding).encode()
         if re.search(rb"\r[^\n]", data[: 1 << 16]):
             data = bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if _MARKUP.match(data):
             raise TableError("it is HTML, XML or JSON; open it in a spreadsheet and save as XLSX")
-        is_arff = _ARFF.match(data)
-        grid = _arff(data) if is_arff else read_delimited(data, skip_rows, separator, decimal)
+        grid = _arff(data) if _ARFF.match(data) else _delimited(data, form)
     except (UnicodeError, LookupError) as error:
-        raise TableError(f"{error}; name its encoding with `encoding`") from None
+        raise TableError(f"{error}; {_ASK}") from None
     grid.details["encoding"] = encoding
     return grid
 
 
 def _detect_encoding(data: Content) -> str:
-    """Ask the detector, from the first character that is not ASCII: earlier ones tell nothing."""
-    is_ascii = data[: 1 << 16].isascii() and np.frombuffer(data, np.int8).min() >= 0
-    first = not is_ascii and re.search(rb"[\x80-\xff]", data)
-    start = max(first.start() // 4 * 4 - 16, 0) if first else 0
-    guesses = chardet.detect_all(
-        data[start : start + 256],
-        ignore_threshold=True,
-        max_bytes=128,
-        include_encodings=_UNICODE + _TRUSTED + _MISTAKABLE,
-    )
-    # Western text has few accents to score by, and they are letters in the other encodings too.
-    best = max(
-        guesses, key=lambda g: g["confidence"] * {"Windows-1252": 4}.get(g["encoding"] or "", 1)
-    )
-    if (name := best["encoding"]) is None:
-        raise TableError("it is no table in a known format; if it is text, give its `encoding`")
-    if codecs.lookup(name).name not in _UNICODE + _TRUSTED and best["confidence"] < _CONFIDENT:
-        raise TableError(
-            "too little of its text is outside ASCII to tell how it is encoded; give `encoding`, "
-            "such as gbk (Chinese), cp1252 (Western), big5, cp949 or cp1251"
-        )
-    return name
+    start, known = data[: 2 * _WINDOW], _COMMON + _MISTAKABLE
+    guess = chardet.detect(start, max_bytes=_WINDOW, include_encodings=known, compat_names=False)
+    if guess["encoding"] and (guess["encoding"] in _COMMON or guess["confidence"] >= _CONFIDENT):
+        return guess["encoding"]
+    raise TableError(f"its format or encoding cannot be told; if it is text, {_ASK}")
 
 
 def _arff(data: Content) -> Grid:
@@ -72,24 +70,175 @@ def _arff(data: Content) -> Grid:
     head, *rest = re.split(r"(?im)^[ \t]*@data\b.*\n?", str(data, "utf-8"), maxsplit=1)
     if not rest or not (attributes := _ATTRIBUTE.findall(head)):
         raise TableError("an ARFF file needs @attribute lines and then a @data line")
-    body = rest[0]
-    if any(sign in body for sign in "%'\""):
+    if re.search("[%'\"]", body := rest[0]):
         body = re.sub(rf"(?<![^\s,])(?:{_QUOTED}|%.*)", _as_csv, body)
     sample = re.sub(r'"[^"]*"', "x", body[:10_000]).strip()
     if sample.startswith("{"):
         raise TableError(f"sparse ARFF rows such as {shorten(sample, 20)} are not read")
-    grid = read_delimited(body.encode(), 0, "," if "," in sample else " ", ".")
+    grid = _delimited(body.encode(), Format(separator="," if "," in sample else " "))
     columns, _ = grid.columns_from(0)
     for j, (_, kind) in enumerate(attributes[: len(columns)]):
         if not kind.lower().startswith(("real", "numeric", "integer")):
-            columns[j] = replace(columns[j], kind="date" if kind.lower() == "date" else "text")
-    header = [_unquoted(name) if name[0] in "'\"" else name for name, _ in attributes]
+            columns[j].kind = "date" if kind.lower() == "date" else "text"
+    header = next(csv.reader([",".join(re.sub(_QUOTED, _as_csv, name) for name, _ in attributes)]))
     return Grid(lambda _: (columns, head.count("\n") + 2), [], header, grid.separator)
 
 
 def _as_csv(token: re.Match[str]) -> str:
-    return "" if token[0][0] == "%" else '"' + _unquoted(token[0]).replace('"', '""') + '"'
+    """A quoted text with its escapes resolved, or nothing for a comment."""
+    text = re.sub(r"\\(.)", lambda escape: " " if escape[1] in "nrt" else escape[1], token[0][1:-1])
+    return "" if token[0][0] == "%" else '"' + text.replace('"', '""') + '"'
 
 
-def _unquoted(text: str) -> str:
-    return re.sub(r"\\(.)", lambda escape: " " if escape[1] in "nrt" else escape[1], text[1:-1])
+def _delimited(data: Content, form: Format) -> Grid:
+    """The grid of UTF-8 text. Its body is parsed once the caller has said where that starts."""
+    separator, skip = form.separator, form.skip_rows
+    if declared := re.match(rb'(?:\xef\xbb\xbf)?"?sep=(.)"?\r?\n', data):
+        separator, skip = separator or declared[1].decode(), max(skip, 1)
+    separator = separator or _find_separator(_lines(data, skip)[0])
+    if not separator.isascii():
+        data, separator = bytes(data).replace(separator.encode(), b"\t"), "\t"
+    elif separator == " " and data.find(b"\xe3") >= 0:
+        data = bytes(data).replace("\u3000".encode(), b" ")
+    is_quoted = data.find(b'"') >= 0
+    if is_quoted and data.find(b' "') >= 0:  # after a space, Arrow takes a quote for a letter
+        data = re.sub(re.escape(separator.encode()) + b' +"', f'{separator}"'.encode(), data)
+    head, offsets = _head(data, skip, separator)
+
+    def columns_from(start: int) -> tuple[list[Cells], int]:
+        if not (sample := [row for row in head[start:] if any(row)]):
+            return [], 0
+        body, line = pa.py_buffer(data)[offsets[start] :], data[: offsets[start]].count(b"\n") + 1
+        n_cells = len(body) * sum(map(len, sample)) // (offsets[-1] - offsets[start])
+        require_memory(2 * len(body) + 24 * n_cells, "reading the file", "read a part of it")
+        # A quote that opens a cell and is not closed would swallow the rows after it.
+        if is_quoted and (rest := bytes(body)).count(b'"') % 2:
+            for cell in re.finditer(_QUOTED_LINES % ((re.escape(separator.encode()),) * 2), rest):
+                line += rest.count(b"\n", 0, cell.start())
+                raise TableError(f"line {line} has a quote that is not closed")
+        with parsing(f"UTF-8 in rows of up to {_BLOCK >> 20} MiB; if it is other text, {_ASK}"):
+            if separator == " ":
+                return _split_at_spaces(body, is_quoted), line
+            return _split(body, sample, separator, is_quoted, form.decimal), line
+
+    return Grid(columns_from, head, separator=separator)
+
+
+def _lines(data: Content, skip: int) -> tuple[Iterator[str], Any]:
+    """The lines past any byte-order mark and the first `skip`, and the stream that they are in."""
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    stream.seek(3 * (data[:3] == codecs.BOM_UTF8))
+    lines = iter(stream.readline, b"")
+    next(islice(lines, skip, skip), None)
+    return (line.decode().replace("\r", "") for line in lines), stream
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (re.sub("[ \t\u3000]+", " ", line).strip(" \n") for line in lines)
+    return (list(map(str.strip, row)) for row in csv.reader(lines, delimiter=separator))
+
+
+def _head(data: Content, skip: int, separator: str) -> tuple[Rows, list[int]]:
+    """The first rows, and the offset at which each starts (one more than there are rows)."""
+    lines, stream = _lines(data, skip)
+    rows, offsets = [], [stream.tell()]
+    limit = csv.field_size_limit(2**31 - 1)
+    try:
+        for row in _rows(lines, separator):
+            rows.append(row)
+            offsets.append(stream.tell())
+            if len(rows) >= head_length(len(row)):
+                break
+    finally:
+        csv.field_size_limit(limit)
+    return rows, offsets
+
+
+def _find_separator(lines: Iterator[str]) -> str:
+    """The most trusted separator that sets numbers apart in most lines that have digits."""
+    first = [line[:500] + line[500:][-500:] for line in islice(lines, HEAD_ROWS)]
+    sample = [line for line in first if re.search(r"\d", line)][-20:] or first[-20:]
+    counts = {sep: sum(_sets_apart(line, sep) for line in sample) for sep in _SEPARATORS}
+    most = max(counts.values())
+    if 2 * most < len(sample) <= 2 * sum(is_number(line.strip()) for line in sample):
+        return "\t"  # one column
+    if not most:
+        return next((sep for sep in _SEPARATORS if all(sep in line for line in sample)), "\t")
+    return next(separator for separator, count in counts.items() if 2 * count > most)
+
+
+def _sets_apart(line: str, separator: str) -> bool:
+    has_it = separator in line.replace("\u3000", " ")
+    cells = [cell.strip('"') for cell in next(_rows([line], separator), [])] if has_it else []
+    is_joined = (_JOINED_NUMBERS.fullmatch(c) and not is_number(c) for c in cells)
+    return len(cells) > 1 and any(map(is_number, cells)) and not any(is_joined)
+
+
+def _split_at_spaces(body: pa.Buffer, is_quoted: bool) -> list[Cells]:
+    """The columns of text in which any run of spaces ends a cell."""
+    ends = pa.py_buffer(np.array([0, len(body) - (body[-1] == ord("\n"))], np.int64))
+    (text := pa.Array.from_buffers(TEXT, 1, [None, ends, body])).validate(full=True)
+    lines = pc.ascii_trim_whitespace(pc.split_pattern(text, "\n").values)
+    if is_quoted:
+        lines = pc.replace_substring_regex(lines, r'(?:"([^"]*)"|(\S+))\s*', "\\1\\2\t")
+    rows = pc.split_pattern(lines, "\t") if is_quoted else pc.ascii_split_whitespace(lines)
+    starts, lengths = np.asarray(rows.offsets)[:-1], np.diff(rows.offsets)
+    _check_padded(len(rows) * lengths.max())
+    places = (pa.array(starts + j, mask=lengths <= j) for j in range(lengths.max()))
+    return [Cells(pa.chunked_array([rows.values.take(each)])) for each in places]
+
+
+def _split(
+    body: pa.Buffer, sample: Rows, separator: str, is_quoted: bool, decimal: str | None
+) -> list[Cells]:
+    """The columns of the text, with short rows padded."""
+    width, mark = max(map(len, sample)), decimal or ("," if separator == ";" else ".")
+    uneven: Any = []
+    dialect = pyarrow.csv.ParseOptions(
+        delimiter=separator,
+        quote_char=is_quoted and '"',
+        newlines_in_values=is_quoted,
+        ignore_empty_lines=False,
+        invalid_row_handler=lambda row: uneven.append(row) or "skip",
+    )
+
+    def parse(text: pa.Buffer, plain: Container[int] = (), use_threads: bool = False) -> pa.Table:
+        uneven.clear()
+        names = list(map(str, range(width)))
+        types = {name: TEXT for j, name in enumerate(names) if j not in plain}
+        cells = pyarrow.csv.ConvertOptions(column_types=types, decimal_point=mark)
+        cells.null_values, cells.strings_can_be_null = [""], True
+        reading = pyarrow.csv.ReadOptions(column_names=names, block_size=max(_BLOCK, width << 13))
+        reading.use_threads = use_threads
+        return pyarrow.csv.read_csv(pa.BufferReader(text), reading, dialect, cells)
+
+    table = parse(body, set(_plain_columns(sample, separator, mark)), len(body) > _BLOCK)
+    if uneven:
+        table = parse(body)  # as text, like those rows, which Arrow numbers only on one thread
+        places, n_rows = [row.number - 1 for row in uneven], len(table) + len(uneven)
+        width = max(width, *(row.actual_columns for row in uneven))
+        _check_padded(n_rows * width)
+        text = "".join(r.text + separator * (width - r.actual_columns) + "\n" for r in uneven)
+        order = np.argsort(np.r_[np.delete(np.arange(n_rows), places), places], kind="stable")
+        parts = [table, parse(pa.py_buffer(text.encode()))]
+        table = pa.concat_tables(parts, promote_options="default").take(order)
+    columns = (c if c.type in (pa.float64(), pa.int64()) else c.cast(TEXT) for c in table.columns)
+    return [Cells(c, mark=mark if c.type == pa.float64() else None) for c in columns]
+
+
+def _plain_columns(sample: Rows, separator: str, mark: str) -> Iterator[int]:
+    """The columns that Arrow may convert as it parses: plain numbers with only one meaning."""
+    plain = re.compile(rf"((-?(0|[1-9]\d{{0,9}})(\{mark}\d+)?([eE][+-]?\d+)?)?\n)*+")
+    has_commas = mark == "," or any("," in "".join(row) for row in sample)
+    for j, cells in enumerate(zip(*sample, strict=False)):
+        is_clear = any(mark in cell and not re.match(AMBIGUOUS, cell) for cell in cells)
+        # Whole numbers in the first two columns may turn out to be codes, such as 007.
+        is_usual = separator == "," if mark in (text := "\n".join(cells) + "\n") else j > 1
+        if (is_clear or (is_usual and not has_commas)) and plain.fullmatch(text):
+            yield j
+
+
+def _check_padded(n_cells: int) -> None:
+    if n_cells > MAX_PADDED_CELLS:
+        raise TableError(f"its rows span more than the limit of {MAX_PADDED_CELLS:,} cells")

@@ -2,8 +2,6 @@
 
 from spanwood.io.table._matrix import load_matrix as load_matrix, read_matrix as read_matrix
 from spanwood.io.table._options import folded as folded, select as select
-from spanwood.io.table._table import (
-    Table as Table,
-    load_table as load_table,
-    read_table as read_table,
-)
+from spanwood.io.table._table import Table, load_table, read_table
+
+__all__ = ["Table", "load_table", "read_table"]

@@ -2,169 +2,155 @@
 
 import re
 from collections import Counter
-from itertools import chain, pairwise
-from typing import NamedTuple
+from itertools import zip_longest
+
+import numpy as np
 
 from spanwood.io._errors import TableError, shorten
-from spanwood.io._spelling import is_missing, is_number
+from spanwood.io._spelling import is_missing, is_number, is_word
 from spanwood.io.formats import Grid, Rows
 from spanwood.io.table import _vocabulary as words
 
-#: The layout is judged from this many columns.
-_WIDTH = 200
+_YEAR = re.compile(r"(19|20)\d\d")
+_CORNERS = words.is_names, words.is_identifier, words.is_date, words.is_class
 
 
-class Layout(NamedTuple):
-    """The headings of a table, and the index of its first row of data."""
-
-    header: list[str] | None
-    start: int
-    #: The text of each row of units under the header.
-    units: tuple[str, ...] = ()
-
-
-def table_layout(grid: Grid, header: bool | None, needs_numbers: bool) -> Layout:
-    """The layout of a table of observations; `header` says whether it has one, if known."""
+def find_header(grid: Grid, header: bool | None, needs_numbers: bool) -> list[str]:
+    """Set the grid's header and start, and return the text of any rows of units between them."""
     if grid.head is None or grid.header:
-        return Layout(grid.header, 0)
-    rows = grid.head
-    filled = [i for i, row in enumerate(rows) if any(row)]
-    if not filled:
-        raise TableError("there is nothing in it")
-    numbers = [[j for j, cell in enumerate(row[:_WIDTH]) if is_number(cell)] for row in rows]
-    numeric = _numeric_columns(numbers)
-    if not numeric and not needs_numbers:
-        top = max(filled, key=lambda i: sum(map(bool, rows[i])))
-        return Layout(None, filled[0]) if header is False else Layout(rows[top], top + 1)
-    if not numeric:
-        if len(filled) == 1:
-            raise TableError("it has a header but no rows of data")
-        raise TableError("no column of numbers was found in its first rows")
-
-    counts = {i: len(set(numeric).intersection(numbers[i])) for i in filled}
-    width = Counter(len(rows[i]) for i in filled if counts[i]).most_common(1)[0][0]
-    rows = [_uncommented(row, width) for row in rows]
-    with_numbers = [i for i in filled if counts[i] and not _is_remark(rows[i])]
-    full = [i for i in with_numbers if 2 * counts[i] > len(numeric)]
-    first = (full or with_numbers or filled)[0]
-    above = [i for i in filled if i < first]
-    candidates = [i for i in above if _could_be_header(rows[i], numeric)]
-
-    if header is False:
-        return Layout(None, min([first, *with_numbers]))
-    below = [rows[i] for i in full[1:]]
-    is_headed = any(all(_cell(rows[i], j) for j in numeric) for i in candidates)
-    tests = (test(rows[first], below, numeric) for test in (_numbers_are_headings, _steps_evenly))
-    if not is_headed and ((header and not candidates) or any(tests)):
-        return Layout(_completed(rows[first], rows[first - 1] if first else []), first + 1)
-    if not candidates:
-        return Layout(None, min([first, *with_numbers]))
-
-    best = max(candidates, key=lambda i: _header_merit(rows[i], numeric, width))
-    start = best + 1
-    while start < first and _is_units(rows[start], rows[first], numeric):
-        start += 1
-    headings = _completed(rows[best], rows[best - 1] if best else [])
-    # A row that fills gaps in the header holds the parts of a merged heading.
-    while best + 1 < start and _fills_gaps(rows[best + 1], headings, numeric):
-        best += 1
-        headings = _completed(rows[best], headings)
-    if start == first and below and _numbers_columns(rows[first], below[0], numeric):
-        start += 1
-    units = tuple(" ".join(filter(None, row)) for row in rows[best + 1 : start] if any(row))
-    if _lacks_corner(headings, [rows[i] for i in filled if i >= start]):
-        headings = ["", *headings]
-    return Layout(headings, start, units)
+        return []
+    if any(map(any, grid.head)) and (head := _Head(grid.head)).n_numbers.any():
+        grid.header, end, grid.start = head.layout(header)
+        return [shorten(" ".join(row)) for row in grid.head[end : grid.start] if any(row)]
+    if needs_numbers or not grid.head:
+        raise TableError("it has no rows of data: no column of numbers is in its first rows")
+    top = int(np.argmax([sum(map(bool, row)) for row in grid.head]))
+    grid.header, grid.start = (None, 0) if header is False else (grid.head[top], top + 1)
+    return []
 
 
-def _lacks_corner(header: list[str], rows: Rows) -> bool:
-    """R and pandas can leave the row names without a heading."""
-    if set(map(len, rows)) != {len(header) + 1} or not all(header):
-        return False
-    names = [row[0] for row in rows]
-    is_labelled = names[:3] == ["1", "2", "3"] or not any(map(is_number, names))
-    return is_labelled and any(row[-1] for row in rows)
+class _Head:
+    """The first rows, judged by their cells in the columns that mostly hold numbers."""
 
+    def __init__(self, rows: Rows) -> None:
+        self.cells = np.array(list(zip_longest(*(row[:200] for row in rows), fillvalue="")), "O").T
+        are_numbers = np.frompyfunc(is_number, 1, 1)(self.cells).astype(bool)
+        self.is_numeric = 2 * (counts := are_numbers.sum(axis=0)) >= counts.max()
+        self.n_numbers = are_numbers[:, self.is_numeric].sum(axis=1)
+        lengths = Counter(len(row) for row, n in zip(rows, self.n_numbers, strict=True) if n)
+        self.width, self.rows = max(lengths, key=lengths.__getitem__, default=0), rows
+        for i, row in enumerate(rows):  # NumPy and MATLAB users write a header as "# x y"
+            if row[:1] in (["#"], ["%"]) and len(row) == self.width + 1:
+                rows[i] = ["# " + row[1], *row[2:]]
+                self.cells[i, : self.width] = rows[i][:200]
+        self.over = self.cells[:, self.is_numeric].tolist()
 
-def _cell(row: list[str], column: int) -> str:
-    return row[column] if column < len(row) else ""
+    def layout(self, header: bool | None) -> tuple[list[str] | None, int, int]:
+        """The headings, the first row after them, and the first row of data."""
+        rows, n_columns = self.rows, self.is_numeric.sum()
+        numbered = [i for i in np.flatnonzero(self.n_numbers).tolist() if not _is_remark(rows[i])]
+        full = [i for i in numbered if 2 * self.n_numbers[i] > n_columns]
+        first, *below = full or numbered or [0]
+        candidates = [i for i in range(first) if _are_headings(self.over[i])]
+        is_open = header is not False and not any(all(self.over[i]) for i in candidates)
+        if is_open and ((header and not candidates) or self._heads_columns(first, below)):
+            candidates, (first, *below) = [first], below or [first + 1]
+        if header is False or not candidates:
+            return None, first, min(numbered, default=0)
 
+        best = max(candidates, key=self._merit)
+        if sum(i < best for i in numbered) > max(2, len(below) / 2):
+            raise TableError("it has a second table under the first; choose it with `skip_rows`")
+        start = next((i for i in range(best + 1, first) if not self._is_units(i, first)), first)
+        headings = _completed(rows[best], rows[best - 1] if best else [])
+        # A row that fills gaps in the header holds the parts of a merged heading.
+        while best + 1 < start and any(
+            cell and not (heading or words.is_units(cell)) and is_numeric
+            for cell, heading, is_numeric in zip_longest(rows[best + 1], headings, self.is_numeric)
+        ):
+            headings = _completed(rows[best := best + 1], headings)
+        start += bool(start == first and below and self._numbers_columns(first, below[0]))
+        return [""] * _lacks_corner(headings, rows[start:]) + headings, best + 1, start
 
-def _numeric_columns(numbers: list[list[int]]) -> list[int]:
-    """The columns that hold numbers in at least half of the rows that have any."""
-    counts = Counter(chain.from_iterable(numbers))
-    most = max(counts.values(), default=0)
-    return sorted(j for j, count in counts.items() if 2 * count >= most)
+    def _merit(self, i: int) -> tuple[int, ...]:
+        """A header names more columns, more distinctly, than a title or a row of groups does."""
+        row, cells = self.rows[i], list(filter(None, self.over[i]))
+        is_familiar = any(kind(c) for kind in (*_CORNERS, words.is_coordinate) for c in row[:3])
+        fullness = len(row) <= self.width, len(cells), len(set(cells))
+        is_remark = _is_remark(row) or row[0].endswith((":", "："))
+        return not all(map(words.is_units, cells)), *fullness, not is_remark, is_familiar
 
+    def _name(self, i: int, data: int) -> str | None:
+        """A row's cell above the first text of a row of data, if that has any."""
+        return next(iter(self.cells[i, (self.cells[data] != "") & ~self.is_numeric]), None)
 
-def _uncommented(row: list[str], width: int) -> list[str]:
-    """NumPy and MATLAB users write the header as a comment: ``# x y``."""
-    if row[:1] in (["#"], ["%"]) and len(row) == width + 1:
-        return ["# " + row[1], *row[2:]]
-    return row
+    def _is_units(self, i: int, data: int) -> bool:
+        """A row under the header that has no name of its own and no number."""
+        cells = self.over[i]
+        if self.n_numbers[i] or re.match(r"[+-]?\.?\d[^/]*$", cells[0]):
+            return False
+        if (name := self._name(i, data)) is None and any(self.rows[i]):
+            return not all(map(is_missing, cells)) and (len(cells) > 1 or words.is_units(cells[0]))
+        return is_missing(name or "") or words.is_units(name or "")
+
+    def _numbers_columns(self, i: int, data: int) -> bool:
+        """Official forms number the columns under their headings: 甲, 1, 2, or (1), (2), (3)."""
+        cells = list(filter(is_number, self.over[i]))
+        numbers = [cell.strip("()（）-") for cell in cells]  # Excel stores a typed (1) as -1
+        runs = (list(map(str, range(start, start + len(cells)))) for start in (1, 2))
+        is_named = (name := self._name(i, data)) is not None and self._name(data, data) != "乙"
+        is_labelled = is_named and words.is_column_numbers(self.rows[i][0] or name or "")
+        is_bracketed = all(cell[0] in "(（" for cell in cells)
+        return len(cells) > 1 and numbers in runs and (is_bracketed or is_labelled)
+
+    def _heads_columns(self, i: int, below: list[int]) -> bool:
+        """Whether a first row of numbers is years, column numbers or the like."""
+        if not below:
+            return False
+        row, under, n_corners = self.cells[i], self.cells[below].T, self.is_numeric.argmax()
+        for corner, names in zip(row[: n_corners + 1], under.tolist(), strict=False):
+            # pandas writes its row numbers under an empty corner.
+            is_empty = not corner and (names[:2] == ["0", "1"] or (n_corners and all(names)))
+            parts = re.split(r"[/\\]", corner)  # a corner may head both ways: 浓度/样品
+            if is_empty or (corner not in names and any(k(p) for k in _CORNERS for p in parts)):
+                return True
+        # A row of years may also head other columns, such as a total.
+        cells = [cell for cell in self.over[i] if cell and not cell[0].isalpha()]
+        if not re.fullmatch(r"(?i)(-?\d+(\.\d*)?(e[+-]?\d+)?;){2,}", ";".join(cells) + ";"):
+            return False
+        steps = np.unique(np.diff(list(map(float, cells))).round(9))
+        data = under[self.is_numeric].ravel()
+        forms = _YEAR.pattern, r"-?\d+", r"(\d|10)(\.0*)?"
+        years, whole, ratings = (np.mean([bool(re.fullmatch(f, c)) for c in data]) for f in forms)
+        if all(map(_YEAR.fullmatch, cells)) and steps[0] * steps[-1] > 0:
+            is_series = n_corners or not row[0] or len(cells) > 2 or steps[0] == 1
+            return bool(is_series and (years < 0.5 if len(steps) == 1 else not years))
+        counts_up = list(steps) == [1] and float(cells[0]) in (0, 1)
+        is_scale = counts_up or (n_corners and len(cells) > 2 and steps[0] > 0 and whole < 0.15)
+        if is_scale and "".join(cells).isdigit() and (whole < 0.25 or (not row[0] and cells[2:])):
+            return True
+        # Otherwise, equal steps beside a corner that is unlike the names below it.
+        shapes = [re.sub(r"\d+|^[A-Za-z甲乙丙丁]$", "#", name) for name in (row[0], *under[0])]
+        is_even = counts_up or (len(steps) == 1 and steps[0] and len(cells) > 4)
+        is_even = is_even and (len(cells) > 2 or ratings <= 0.5)
+        is_header = bool(is_even and n_corners and shapes[0] not in shapes[1:])
+        if is_header and ratings > 0.5 and len(cells) < 6:
+            text = shorten(" ".join(row))
+            raise TableError(f"its row {text} may be headings or data; say which with `header`")
+        return is_header
 
 
 def _is_remark(row: list[str]) -> bool:
     """``Rows:, 150`` and ``# seed 1`` hold a number but are not data."""
-    cells = [cell for cell in row if cell]
-    is_labelled = len(cells) == 2 and cells[0].endswith((":", "："))
-    return is_labelled or re.match(r"[#%]( \D|$)", cells[0]) is not None
+    first, *others = filter(None, row)
+    is_labelled = len(others) == 1 and first.endswith((":", "："))
+    return is_labelled or re.match(r"[#%]( \D|$)", first) is not None
 
 
-def _could_be_header(row: list[str], numeric: list[int]) -> bool:
-    cells = [_cell(row, j) for j in numeric]
-    texts = sum(not is_missing(cell) and not is_number(cell) for cell in cells)
-    numbers = sum(is_number(cell) and not _is_year(cell) for cell in cells)
-    return 2 * texts >= len(numeric) and texts > numbers
-
-
-def _header_merit(row: list[str], numeric: list[int], width: int) -> tuple[int, ...]:
-    """A header names more columns, more distinctly, than a title or a row of groups does."""
-    cells = [cell for j in numeric if (cell := _cell(row, j))]
-    is_label = row[0].endswith((":", "："))
-    kinds = (words.NAMES, words.IDENTIFIER, words.CLASS, words.COORDINATE)
-    is_familiar = any(kind.fullmatch(cell) for kind in kinds for cell in row[:3])
-    fullness = len(row) <= width, len(cells), len(set(cells))
-    is_units = all(map(words.UNITS.fullmatch, cells))
-    return not is_units, *fullness, not is_label, not _is_remark(row), is_familiar
-
-
-def _is_units(row: list[str], data: list[str], numeric: list[int]) -> bool:
-    """A row under the header that has no name of its own and no number."""
-    if not any(row):
-        return True
-    if any(re.match(r"[+-]?\.?\d", _cell(row, j)) and "/" not in row[j] for j in numeric[:1]):
-        return False
-    if any(is_number(_cell(row, j)) for j in numeric):
-        return False
-    text = [j for j, cell in enumerate(data) if cell and j not in numeric]
-    if not text and len(numeric) == 1:
-        return words.UNITS.fullmatch(_cell(row, numeric[0])) is not None
-    if not text:
-        return not all(is_missing(cell) for cell in row)
-    name = _cell(row, text[0])
-    return is_missing(name) or words.UNITS.fullmatch(name) is not None
-
-
-def _numbers_columns(row: list[str], data: list[str], numeric: list[int]) -> bool:
-    """Official forms number the columns under their headings: 甲, 1, 2, 3, or (1), (2), (3)."""
-    # Excel stores a typed (1) as -1.
-    numbers = [cell.strip("()（）-") for j in numeric if is_number(cell := _cell(row, j))]
-    if len(numbers) < 2 or not all(map(str.isdecimal, numbers)) or numbers[0] not in ("1", "2"):
-        return False
-    if any(int(b) - int(a) != 1 for a, b in pairwise(numbers)):
-        return False
-    if all(cell[0] in "(（" for j in numeric if (cell := _cell(row, j))):
-        return True
-    name = next((j for j, cell in enumerate(data) if cell and not is_number(cell)), None)
-    if name is None or data[name] in ("乙", "丙", "丁"):
-        return False
-    return words.COLUMN_NUMBERS.fullmatch(row[0] or _cell(row, name)) is not None
-
-
-def _fills_gaps(row: list[str], header: list[str], numeric: list[int]) -> bool:
-    cells = [_cell(row, j) for j in numeric if not _cell(header, j)]
-    return any(cell and not words.UNITS.fullmatch(cell) for cell in cells)
+def _are_headings(cells: list[str]) -> bool:
+    n_texts = sum(map(is_word, cells))
+    n_numbers = sum(is_number(cell) and not _YEAR.fullmatch(cell) for cell in cells)
+    return 2 * n_texts >= len(cells) and n_texts > n_numbers
 
 
 def _completed(row: list[str], upper: list[str]) -> list[str]:
@@ -173,74 +159,17 @@ def _completed(row: list[str], upper: list[str]) -> list[str]:
     if sum(map(bool, upper)) < 2 or _is_remark(upper):
         return header
     # A cell merged across has its text at the left. It tells repeated headings apart.
-    groups = [_cell(upper, 0)]
-    for j in range(1, len(header)):
-        groups.append(_cell(upper, j) or groups[-1])
-    counts = Counter(header)
+    upper, counts, left = upper + [""] * len(header), Counter(header), ""
+    groups = [left := cell or left for cell in upper]
     return [
-        f"{groups[j]} {cell}" if cell and counts[cell] > 1 else cell or _cell(upper, j)
-        for j, cell in enumerate(header)
+        f"{group} {cell}" if cell and counts[cell] > 1 else cell or above
+        for cell, above, group in zip(header, upper, groups, strict=False)
     ]
 
 
-def _numbers_are_headings(row: list[str], below: Rows, numeric: list[int]) -> bool:
-    """Whether a first row of numbers is years, column numbers or the like."""
-    if not below:
+def _lacks_corner(header: list[str], rows: Rows) -> bool:
+    """R and pandas can leave the row names without a heading."""
+    if {len(row) for row in rows if any(row)} != {len(header) + 1} or not all(header):
         return False
-    corners = [j for j in range(numeric[0] + 1) if not is_number(_cell(row, j))]
-    for j in corners:
-        corner, under = _cell(row, j), [_cell(other, j) for other in below]
-        if j in numeric:  # pandas writes its row numbers under an empty corner
-            if not corner and under[:2] == ["0", "1"]:
-                return True
-        elif not corner and all(under):
-            return True
-        kinds = (words.NAMES, words.IDENTIFIER, words.DATE, words.CLASS)
-        parts = re.split(r"[/\\]", corner)  # a corner may head both ways: 浓度/样品
-        if corner not in under and any(kind.fullmatch(p) for kind in kinds for p in parts):
-            return True
-
-    # A row of years may also head other columns, such as a total.
-    cells = [cell for j in numeric if (cell := _cell(row, j)) and not cell[0].isalpha()]
-    if len(cells) < 2 or not all(cell.isascii() and cell.isdigit() for cell in cells):
-        return False
-    numbers = [int(cell[:20]) for cell in cells]
-    steps = {b - a for a, b in pairwise(numbers)}
-    data = [_cell(other, j) for other in below for j in numeric]
-    if all(map(_is_year, cells)) and (min(steps) > 0 or max(steps) < 0):
-        if not (corners or len(cells) > 2 or steps == {1}):
-            return False
-        return 2 * sum(map(_is_year, data)) < len(data) and (
-            len(steps) == 1 or not any(map(_is_year, data))
-        )
-    counts_up = steps == {1} and numbers[0] in (0, 1)
-    is_cornered = not row[0] and len(cells) > 2
-    is_unlike = 4 * sum(cell.lstrip("-").isdigit() for cell in data) < len(data)
-    return counts_up and (is_cornered or is_unlike)
-
-
-def _steps_evenly(row: list[str], below: Rows, numeric: list[int]) -> bool:
-    """Numbers in equal steps, beside a corner that is unlike the names below it, are headings."""
-    names = [re.sub(r"\d+|^[A-Za-z甲乙丙丁]$", "#", _cell(each, 0)) for each in (row, *below)]
-    if numeric[0] == 0 or not below or names[0] in names[1:]:
-        return False
-    try:
-        numbers = [float(_cell(row, j)) for j in numeric]
-    except ValueError:
-        return False
-    steps = {round(b - a, 9) for a, b in pairwise(numbers)}
-    data = [_cell(other, j) for other in below for j in numeric]
-    is_ratings = 2 * sum(bool(re.fullmatch(r"(\d|10)(\.0*)?", cell)) for cell in data) > len(data)
-    counts_up = steps == {1} and numbers[0] in (0, 1)
-    if len(steps) != 1 or steps == {0} or len(numbers) < (2 + is_ratings if counts_up else 5):
-        return False
-    if is_ratings and len(numbers) < 6:
-        first = shorten(" ".join(row))
-        raise TableError(
-            f"its first row, {first}, may be headings or data; say which with `header`"
-        )
-    return True
-
-
-def _is_year(cell: str) -> bool:
-    return len(cell) == 4 and cell.startswith(("19", "20")) and cell.isdecimal()
+    names, lasts = zip(*((row[0], row[-1]) for row in rows if any(row)), strict=True)
+    return any(lasts) and (names[:3] == ("1", "2", "3") or not any(map(is_number, names)))

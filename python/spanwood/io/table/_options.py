@@ -24,12 +24,10 @@ def select(keys: Keys, titles: Sequence[str], others: list[str] | None = None) -
     if not isinstance(keys, str | int):
         return list(dict.fromkeys(title for key in keys for title in select(key, titles, others)))
     if isinstance(keys, str):
-        key = " ".join(keys.split())
-        if key in titles:
-            return [key]
-        if len(same := [title for title in titles if folded(title) == folded(key)]) == 1:
+        same = [keys] if keys in titles else [t for t in titles if folded(t) == folded(keys)]
+        if len(same) == 1:
             return same
-        if len(parts := re.split("[,，]", key)) > 1:
+        if len(parts := re.split(" *[,，] *", keys)) > 1:
             return select(parts, titles, others)
     first, _, last = str(keys).strip().partition("-")
     last = last or first
@@ -48,28 +46,27 @@ class Options(NamedTuple):
     truth: Key | bool | None
     columns: Keys | None
     drop: Keys
-    #: The folded names in `keep`.
-    kept: set[str]
+    keep: Keys
     keep_totals: bool
     codes: bool
 
-    def column(self, option: str, titles: list[str]) -> str | None:
-        """The one column that `names` or `truth` gives."""
-        if (key := getattr(self, option)) is None or key is False:
-            return None
-        if len(found := select(key, titles)) != 1:
-            raise TableError(f"`{option}` takes one column, not {listing(found)}")
-        return found[0]
+    def roles(self, titles: list[str]) -> dict[str, str]:
+        """The columns that are given a role by name: "names", "truth", or "asked" if dropped."""
+        roles = dict.fromkeys(select(self.drop, titles, []), "asked")
+        for role, key in ("truth", self.truth), ("names", self.names):
+            if key is not None and key is not False:
+                if len(found := select(key, titles)) != 1:
+                    raise TableError(f"`{role}` takes one column, not {listing(found)}")
+                roles[found[0]] = role
+        return roles
 
     def wanted(self, titles: list[str]) -> list[str]:
         """The columns that are left free to be measurements."""
-        taken = {self.column("names", titles), self.column("truth", titles)}
-        taken.update(select(self.drop, titles, []))
         chosen = titles if self.columns is None else select(self.columns, titles)
+        taken = self.roles(titles)
         return [title for title in chosen if title not in taken]
 
-
-def listed_names(keys: Keys) -> set[str]:
-    """The folded names in an option. Text with commas may be one name or several."""
-    texts = [str(keys)] if isinstance(keys, str | int) else list(map(str, keys))
-    return {folded(name) for text in texts for name in (text, *re.split("[,，]", text))}
+    def kept(self) -> set[str]:
+        """The folded names in `keep`. Text with commas may be one name or several."""
+        texts = map(str, [self.keep] if isinstance(self.keep, str | int) else self.keep)
+        return {folded(name) for text in texts for name in (text, *re.split("[,，]", text))}

@@ -1,5 +1,6 @@
 """Rows that are no observations: totals, other statistics, and parts of the row above."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -12,72 +13,61 @@ from spanwood.io._spelling import Mask, matches
 from spanwood.io.table import _vocabulary as words
 from spanwood.io.table._body import Body
 from spanwood.io.table._column import Column
-from spanwood.io.table._options import Options, folded, listed_names, select
+from spanwood.io.table._options import Options, folded, select
 from spanwood.io.table._sums import DOUBTFUL, SAMPLE, SURE, Sums, last_digits
 
-#: Max is also a person, and 方差 an indicator: such a row is a summary only if its numbers agree.
-_STATISTICS = {
-    **dict.fromkeys(["mean", "average", "avg"], "mean"),
-    **dict.fromkeys(["max", "maximum", "最大值"], "max"),
-    **dict.fromkeys(["min", "minimum", "最小值"], "min"),
-    **dict.fromkeys(["median", "中位数"], "median"),
-    **dict.fromkeys(["variance", "方差"], "var"),
-    **dict.fromkeys(["sd", "std", "stdev", "standard deviation", "标准差", "标准偏差"], "std"),
-    **dict.fromkeys(["weight", "weights", "权重", "权数", "权重系数"], "weights"),
-}
-_SUSPECTS = "|".join([words.TOTALS.pattern, words.MAYBE_TOTALS, *_STATISTICS])
-_SUSPECT_NAME = f"(?i)^[{words.SPACES}]*({_SUSPECTS})[:：]?[{words.SPACES}]*$"
+_SUSPECTS = "|".join([words.TOTAL, words.MAYBE_TOTAL, words.STATISTIC])
 
 
-def mark_other_rows(body: Body, aside: Mask, options: Options) -> None:
+def other_rows(body: Body, aside: Mask, options: Options) -> Mask:
     """Add to `aside` the rows that summarise others, and follow the options that name rows."""
-    columns = list(body.columns.values())
+    titles, columns = list(body.titled), body.columns
     labels = [c for c in columns[:3] + columns[3:][-1:] if c.is_spelt and c.sample.is_text.any()]
-    is_searched = not (options.keep_totals or options.codes)
-    doubtful = _mark_summaries(body, labels, aside) if is_searched else set()
-    dropped: list[str] = []
-    select(options.drop, list(body.columns), dropped)
-    kept = options.kept and options.kept - set(map(folded, body.columns))
+    # In a short table, a column that is not wanted can still show that a row is a total.
+    measured = (body.wanted if len(aside) > SAMPLE else columns)[:40]
+    measured = [column for column in measured if not column.kind and column.has_numbers]
+    is_searched = measured and len(aside) > 1 and not (options.keep_totals or options.codes)
+    doubtful = _mark_summaries(body, body.values(measured), labels, aside) if is_searched else []
+    select(options.drop, titles, dropped := list[str]())
+    kept = options.kept() - set(map(folded, titles))
     if dropped or kept:
-        names = np.array(
-            [list(map(folded, c.text.to_pylist())) for c in [*labels, columns[0]]], "O"
-        )
-        select([name for name in dropped if folded(name) not in names], list(body.columns))
-        # A name with a comma is listed both whole and in parts, and one of the two is enough.
-        known = listed_names([name for name in kept if name in names])
-        if unknown := [n for n in kept if n not in known and not {",", "，"} & set(n)]:
+        names = np.array([list(map(folded, c.text.to_numpy())) for c in labels + columns[:2]], "O")
+        select([name for name in dropped if folded(name) not in names], titles)
+        found = " ".join(name for name in kept if name in names)
+        if unknown := [name for name in kept if name not in found and not {*",，"} & {*name}]:
             warn(f"there is no row or column {listing(unknown)} to keep")
         for name in [*map(folded, dropped), *kept]:
-            aside[rows := np.flatnonzero((names == name).any(axis=0))] = name not in kept
-            doubtful -= set(rows)
-    if doubtful and labels:
-        raise TableError(
-            f"row {body.name_rows(np.array([min(doubtful)]))[0]} may be an observation, or the "
-            "total of the other rows; name it in `keep` or `drop`"
-        )
+            aside[is_named := (names == name).any(axis=0)] = name not in kept
+            doubtful = [row for row in doubtful if not is_named[row]]
+    if labels and doubtful and not aside[doubtful[0]]:
+        readings = f"row {body.name_rows(np.array(doubtful))[0]} may be an observation"
+        raise TableError(f"{readings}, or the total of the others; name it in `keep` or `drop`")
+    return aside
 
 
-def _mark_summaries(body: Body, labels: list[Column], aside: Mask) -> set[int]:
+def _mark_summaries(body: Body, X: Floats, labels: list[Column], aside: Mask) -> list[int]:
     """Mark what the evidence settles, and return the rows that only seem to be totals."""
-    # In a short table, a column that is not wanted can still show that a row is a total.
-    titles = (body.wanted if len(aside) > SAMPLE else list(body.columns))[:40]
-    titles = [t for t in titles if not body.cells[t].kind and body.columns[t].has_numbers]
-    if not titles or len(X := body.values(titles)) < 2 or np.array_equal(X, X.T):
-        return set()
+    if np.array_equal(X, X.T):
+        return []
     aside[_named_summaries(X, labels)] = True
     # A total comes before its parts are looked for, since its first part may say "of which".
     doubtful, before = _mark_total(X, aside), 0
     for column in labels[:2]:
         _mark_sub_rows(X, column, aside)
     _mark_subtotals(X, aside)
-    while before < (before := int(aside.sum())) < 0.6 * len(aside):
-        doubtful = _mark_total(X, aside)
+    while before < aside.sum() < 0.6 * len(aside):
+        before, doubtful = aside.sum(), _mark_total(X, aside)
         _mark_subtotals(X, aside)
-    for column in list(body.columns.values())[:3] if len(X) <= 100 * SAMPLE else []:
-        _mark_totals_of_groups(X, column, aside)
-    if len(X) <= SAMPLE and np.count_nonzero(~aside) > 2:
-        _mark_mean(X, aside, bool(labels) and not any(c.cell(len(X) - 1) for c in labels))
-    return {row for row in doubtful if not aside[row]}
+    # In a panel sorted by place, each year's total is far from the rows that it sums.
+    for groups in body.groupings():
+        for group in range(groups.max() + 1):
+            _mark_total(X, others := aside | (groups != group))
+            if not (is_found := others & ~aside & (groups == group)).any():
+                break
+            aside |= is_found
+    if len(X) <= SAMPLE and len(rows := np.flatnonzero(~aside)) > 2:
+        aside[rows[[0, -1]]] = [_is_mean(X[row], X[rows[rows != row]]) for row in rows[[0, -1]]]
+    return doubtful
 
 
 def _remaining(X: Floats, aside: Mask) -> tuple[Floats, Integers | range]:
@@ -91,17 +81,19 @@ def _mark_total(X: Floats, aside: Mask) -> list[int]:
         return []
     best = (sums := Sums(X)).grand_total()
     if best.evidence < SURE and 4 < len(X) <= SAMPLE:
-        best = max(best, sums.overlapping_totals(), key=lambda total: total.evidence)
-    found = [rows[row] for row in best.rows]
-    aside[found] = best.evidence >= SURE
-    return found[:1] if best.evidence >= DOUBTFUL and len(X) > 3 else []
+        best = max(best, sums.overlapping_totals())
+    aside[found := [rows[row] for row in best.rows]] = best.evidence >= SURE
+    return found if best.evidence >= DOUBTFUL and (len(X) > 3 or X.shape[1] > 2) else []
 
 
 def _mark_subtotals(X: Floats, aside: Mask) -> None:
     """A lone subtotal needs strong evidence. Those that divide the table among them pool theirs."""
     X, rows = _remaining(X[:, :12], aside)
-    for part in (X[:SAMPLE], X) if len(X) > SAMPLE else (X,):
-        found = Sums(part).subtotals() if len(part) > 3 else []
+    # The subtotals of short groups show in the first rows, and those of long ones stand out.
+    sizes = [column for column in X.T if len(X) > SAMPLE and column[:SAMPLE].min() >= 0][:2]
+    stands_out = any(column.max() > SAMPLE / 3 * column.mean() for column in sizes)
+    for part in [X[:SAMPLE]] * (not stands_out) + [X] * (len(X) > SAMPLE):
+        found = list(Sums(part).subtotals()) if len(part) > 3 else []
         is_divided = sum(len(total.parts) + 1 for total in found) >= 0.75 * len(part)
         if not (is_divided and sum(total.evidence for total in found) >= SURE):
             # In a long list, one item may really be two others together, as on a menu.
@@ -112,47 +104,22 @@ def _mark_subtotals(X: Floats, aside: Mask) -> None:
     aside[[rows[total.rows[0]] for total in found]] = True
 
 
-def _mark_totals_of_groups(X: Floats, column: Column, aside: Mask) -> None:
-    """In a panel sorted by place, each year's total is far from the rows that it sums."""
-    if 1 < column.n_distinct(SAMPLE) <= min(len(X) / 3, 100):
-        groups, before = pd.factorize(column.text.to_pandas())[0], aside.sum()
-        for group in range(min(groups.max() + 1, 200)):
-            _mark_total(X, others := aside | (groups != group))
-            aside |= others & (groups == group)
-            if aside.sum() == before:
-                return
-
-
-def _mark_mean(X: Floats, aside: Mask, is_last_unnamed: bool) -> None:
-    """A first or last row that is the mean of the others; with no name, a rough sum will do."""
-    X, rows = _remaining(X, aside)
-    X = X[:, ~np.isnan(X).any(axis=0)]
-    for end in (0, -1) if X.size else ():
-        row, rest, digit = X[end], np.delete(X, end, axis=0), last_digits(X[end])
-        is_mean = np.abs(row - rest.mean(axis=0)) <= 0.501 * digit
-        if is_last_unnamed and rows[end] == len(aside) - 1:
-            aside[-1] = (is_mean | np.isclose(row, rest.sum(axis=0), 0.01, 0)).all()
-        if is_mean.all():  # so is the middle of a grid or an even series, but that is its median
-            is_telling = ~np.isclose(row, np.median(rest, axis=0), 1e-9, 0)
-            aside[rows[end]] |= np.log(rest.std(axis=0) / digit)[is_telling].clip(0).sum() >= SURE
-
-
-def _search(column: Column, pattern: str) -> Integers:
-    """The rows that match. A very long column is searched throughout only if its ends have any."""
-    cells = column.array
-    parts = [cells[:SAMPLE], cells[-SAMPLE:]] if len(cells) > 100 * SAMPLE else []
-    is_hopeless = parts and not any(matches(part, pattern).any() for part in parts)
-    return np.arange(0) if is_hopeless else np.flatnonzero(matches(cells, pattern))
+def _is_mean(row: Floats, rest: Floats) -> bool:
+    """The middle of a grid or an even series is the others' mean too, but also their median."""
+    if (np.abs(row - rest.mean(axis=0)) > 0.501 * (digit := last_digits(row))).any():
+        return False
+    is_telling = np.abs(row - np.median(rest, axis=0)) > 1e-9 * np.abs(row)
+    return bool(np.log(rest.std(axis=0) / digit)[is_telling].clip(0).sum() >= SURE)
 
 
 def _named_summaries(X: Floats, labels: list[Column]) -> list[int]:
     """The rows whose names say that they summarise the others, unless their numbers deny it."""
-    names: dict[int, str] = {}
+    names = {len(X) - 1: ""} if labels and not any(c.cell(len(X) - 1) for c in labels) else {}
     for column in labels:
-        for row in _search(column, _SUSPECT_NAME).tolist():
+        for row in column.search(f"(?i)^{words.SPACE}*({_SUSPECTS})[:：]?{words.SPACE}*$").tolist():
             names[row] = column.cell(row).rstrip(":：").lower()
     counts = Counter(names.values())
-    sure = {n for n in counts if words.TOTALS.fullmatch(n) or (n == "total" and counts[n] > 3)}
+    sure = {n for n in counts if re.fullmatch(words.TOTAL, n) or (n == "total" and counts[n] > 3)}
     # Where many rows say "average" or "maximum", it is a grade.
     names = {row: n for row, n in names.items() if n in sure or counts[n] < 2 or n == "total"}
     if not 0 < len(names) < len(X):
@@ -163,13 +130,14 @@ def _named_summaries(X: Floats, labels: list[Column]) -> list[int]:
 
 def _summarises(name: str, X: Floats, row: int, rest: pd.DataFrame) -> bool:
     is_full = np.isfinite(X[row]) & rest.notna().any().to_numpy()
-    values, rest, statistic = X[row, is_full], rest.loc[:, is_full], _STATISTICS.get(name)
+    values, rest = X[row, is_full], rest.loc[:, is_full]
+    statistic = getattr(re.fullmatch(words.STATISTIC, name), "lastgroup", None)
     if statistic == "weights" or not is_full.any():
         return bool(np.isclose(values.sum(), [1, 100], 0.02).any())
     if statistic is None:  # a whole may be more than the parts that are listed
-        exceeds = len(rest) > 3 and np.mean((values > rest.sum()) & (rest.min() >= 0)) >= 0.5
-        is_mean = np.allclose(values, rest.mean(), 0.02, 0)
-        return bool(exceeds or is_mean or np.isclose(values, rest.sum(), 0.01, 0).any())
+        exceeds = len(rest) > 2 and np.mean((values > rest.sum()) & (rest.min() >= 0)) >= 0.5
+        is_sum, is_mean = (np.isclose(values, v, 0.01, 0) for v in (rest.sum(), rest.mean()))
+        return bool((is_sum | is_mean).all() or (name and (exceeds or is_sum.any())))
     if statistic == "mean" and row in (0, len(X) - 1):  # it may be weighted
         return bool(((rest.min() <= values) & (values <= rest.max())).all())
     versions = [{"ddof": 0}, {"ddof": 1}] if statistic in ("var", "std") else [{}]
@@ -178,10 +146,9 @@ def _summarises(name: str, X: Floats, row: int, rest: pd.DataFrame) -> bool:
 
 def _mark_sub_rows(X: Floats, column: Column, aside: Mask) -> None:
     """Rows that are indented under another, or start with "of which", and are a part of it."""
-    if len(_search(column, f"{words.PART}|^[{words.SPACES}]")) == 0 or (~aside).sum() < 2:
+    if len(column.search(f"{words.PART}|^{words.SPACE}")) == 0 or (~aside).sum() < 2:
         return
-    rows = np.flatnonzero(~aside)
-    text = column.array.take(rows).fill_null("")
+    text = column.array.take(rows := np.flatnonzero(~aside)).fill_null("")
     lengths, is_worded = np.asarray(pc.utf8_length(text)), matches(text, words.PART)
     # The first of a list that adds up to the total above it may also say "of which".
     for i in np.flatnonzero(is_worded & aside[rows - 1]):
@@ -189,14 +156,12 @@ def _mark_sub_rows(X: Floats, column: Column, aside: Mask) -> None:
         is_worded[i] = not np.isclose(run.sum(axis=0), X[rows[i] - 1], 0.01, 0).any()
     indents = lengths - np.asarray(pc.utf8_length(pc.utf8_ltrim_whitespace(text)))
     # Names that are aligned to the right, or have one stray space, are not indented.
-    indents *= (np.ptp(lengths) > 0) & ~(
-        matches(text, f"^ [^{words.SPACES}]") & (indents.min() == 0)
-    )
+    indents *= (np.ptp(lengths) > 0) & ~(matches(text, r"^ [^\pZ\t]") & (indents.min() == 0))
     is_top = (depth := indents + is_worded / 2) == depth.min()
     parents = np.maximum.accumulate(np.where(is_top, np.arange(len(rows)), -1))
     # If every row at the margin heads a group of rows with names of their own, it is their total.
-    is_grouped = np.bincount(parents[parents >= 0])[is_top[: parents.max() + 1]].min() > 2
-    if is_grouped and column.take(rows).n_distinct() > 0.75 * len(rows) and not is_worded[1]:
+    is_grouped = np.diff(np.r_[np.flatnonzero(is_top), len(rows)]).min() > 2
+    if is_grouped and len(pc.unique(text)) > 0.75 * len(rows) and not is_worded[1]:
         aside[rows[is_top]] = True
         return _mark_sub_rows(X, column, aside)
     is_smaller = (np.abs(X[rows]) <= np.abs(X[rows[parents]])).any(axis=1)

@@ -1,81 +1,58 @@
 """Read a table of observations."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from spanwood._base import Integers, check_option
-from spanwood.io._errors import TableError, naming, shorten
-from spanwood.io._spelling import matches, unique
-from spanwood.io.formats import Cells, Source, read_grid, source_name
-from spanwood.io.table._body import Body, read_body
+from spanwood.io._errors import TableError, naming
+from spanwood.io._spelling import Mask, unique
+from spanwood.io.formats import Format, Source, read_grid, source_name
+from spanwood.io.table._body import Body, check_one_table, checked_values, read_body
 from spanwood.io.table._column import Column
-from spanwood.io.table._faults import check_no_table_below, check_no_table_beside, checked_values
-from spanwood.io.table._layout import table_layout
-from spanwood.io.table._options import Key, Keys, Options, listed_names
-from spanwood.io.table._roles import Roles, assign_roles
-from spanwood.io.table._rows import mark_other_rows
-
-MISSING_RULES = ("error", "drop", "mean", "median")
+from spanwood.io.table._layout import find_header
+from spanwood.io.table._options import Key, Keys, Options
+from spanwood.io.table._roles import assign_roles
+from spanwood.io.table._rows import other_rows
 
 
 @dataclass
 class Table:
-    """A file's numbers, and an account of how they were read.
+    """A file's numbers, and an account of how they were read."""
 
-    Attributes
-    ----------
-    data : DataFrame
-        The measurements, as float64, indexed by the rows' names.
-    source : str
-        The file's name.
-    truth : Series or None
-        The class column.
-    names_column : str or None
-        The column that named the rows; without one they are numbered from 1.
-    left_out : dict
-        Every other column, with the reason: "text", "identifier", "date", "rank", "total",
-        "empty" or "asked".
-    skipped_rows : list of str
-        The name of each total, sub-row or footnote that was set aside.
-    incomplete_rows : list
-        The names of the rows that had missing cells, and were dropped or filled.
-    details : dict
-        The encoding, sheet, decimal mark and the like, where they apply.
-    periods : Series or None
-        In a panel, the years or dates that tell rows of the same name apart.
-    """
-
+    #: The measurements, as float64, indexed by the rows' names.
     data: pd.DataFrame
+    #: The file's name.
     source: str
-    truth: pd.Series[Any] | None = None
+    #: The class column.
+    truth: "pd.Series[Any] | None" = None
+    #: The column that named the rows; without one they are numbered from 1.
     names_column: str | None = None
+    #: Every other column, with the reason: text, identifier, date, rank, total, empty or asked.
     left_out: dict[str, str] = field(default_factory=dict)
+    #: The name of each total, sub-row or footnote that was set aside.
     skipped_rows: list[str] = field(default_factory=list)
+    #: The names of the rows that had missing cells, and were dropped or filled.
     incomplete_rows: list[Any] = field(default_factory=list)
+    #: The encoding, sheet, decimal mark and the like, where they apply.
     details: dict[str, str] = field(default_factory=dict)
-    periods: pd.Series[Any] | None = None
-    #: The file's columns, their decimal mark and their rows' lines; and the lines that were kept.
-    _as_read: tuple[dict[str, Cells], str, pd.Index] | None = field(default=None, repr=False)
-    _lines: pd.Index | None = field(default=None, repr=False)
+    #: In a panel, the years or dates that tell rows of the same name apart.
+    periods: "pd.Series[Any] | None" = None
+    #: The file's columns, and which of their rows were kept.
+    _as_read: tuple[list[Column], Mask] | None = field(default=None, repr=False)
 
     def original(self) -> pd.DataFrame:
         """Every row and column under the header as it was read, whether it was used or not."""
         if self._as_read is None:
             return self.data.reset_index(allow_duplicates=True)
-        columns, decimal, _ = self._as_read
-        return pd.DataFrame({t: Column(cells, decimal).as_read() for t, cells in columns.items()})
+        return pd.DataFrame({c.title: replace(c).as_read() for c in self._as_read[0]})
 
     @property
     def positions(self) -> Integers:
         """For each row that was kept, its position in `original`; transposing changes neither."""
-        if self._as_read is None:
-            return np.arange(len(self.data))
-        return self._as_read[2].get_indexer(self._lines)
+        return np.flatnonzero(self._as_read[1]) if self._as_read else np.arange(len(self.data))
 
     def distinct_names(self) -> pd.Index:
         """The rows' names, each followed by its period if the table is a panel."""
@@ -184,76 +161,59 @@ def load_table(
     >>> list(table.data.columns), table.names_column, table.truth.tolist()
     (['x'], 'id', ['a', 'a', 'b'])
     """
-    check_option("missing", missing, MISSING_RULES)
-    options = Options(names, truth, columns, drop, listed_names(keep), keep_totals, codes)
+    check_option("missing", missing, ("error", "drop", "mean", "median"))
+    options = Options(names, truth, columns, drop, keep, keep_totals, codes)
     # Sums are tried on whatever the cells hold, and an overflow or a NaN only fails to agree.
     with naming(source_name(source)), np.errstate(all="ignore"):
-        grid = read_grid(source, sheet, skip_rows, separator, decimal, encoding)
-        layout = table_layout(grid, header, needs_numbers=not codes)
-        whole = read_body(grid, layout, decimal, options.wanted)
+        grid = read_grid(source, Format(sheet, header, skip_rows, separator, decimal, encoding))
+        units = find_header(grid, header, needs_numbers=not codes)
+        whole = read_body(grid, decimal, options.wanted)
         if grid.head and not codes:
-            check_no_table_below(whole)
-            check_no_table_beside(whole, names is not None)
-        mark_other_rows(whole, aside := whole.footnotes() & bool(grid.head), options)
-        roles = assign_roles(body := whole.take(~aside), options, allow_empty=missing != "error")
-        if codes:
-            values: Any = {title: _as_codes(body.columns[title]) for title in roles.features}
-        else:
-            values = checked_values(body, roles, missing != "error", grid.separator == " ")
-        table = _assemble(values, body, roles, source_name(source))
-        table.skipped_rows = [*map(shorten, layout.units), *whole.name_rows(np.flatnonzero(aside))]
-        table.details = grid.details | ({"decimal": ","} if body.decimal == "," else {})
-        table._as_read, table._lines = (whole.cells, whole.decimal, whole.lines), body.lines
-        if missing != "error":
-            _complete(table, missing)
+            check_one_table(whole, names is not None)
+        is_kept = ~other_rows(whole, whole.footnotes() & bool(grid.head), options)
+        table = _assemble(whole.take(is_kept), options, missing != "error", grid.separator == " ")
+        table.source, table._as_read = source_name(source), (whole.columns, is_kept)
+        table.skipped_rows = units + whole.name_rows(np.flatnonzero(~is_kept))
+        table.details = grid.details | ({"decimal": ","} if whole.columns[0].decimal == "," else {})
+        if missing != "error" and table.data.isna().any(axis=None):
+            _complete(table, missing, is_kept)
     if transpose:
-        table.data = table.data.set_axis(unique(map(str, table.distinct_names()))).T
-        table.data.index.name = "name"
-        table.details["transposed"] = "yes"
+        turned = table.data.set_axis(unique(map(str, table.distinct_names()))).T
+        table.data, table.details["transposed"] = turned.rename_axis("name"), "yes"
         if table.truth is not None:
             table.left_out[str(table.truth.name)], table.truth = "text", None
     return table
 
 
-def _as_codes(column: Column) -> Any:
-    """Among words, "none" and "-" are answers, and not missing values."""
-    if not (column.is_text.any() or column.has_codes):
-        return column.values
-    text = column.text.to_numpy(zero_copy_only=False)
-    return np.where(matches(column.text, "(?i)^(|na|nan|#?n/a)$"), np.nan, text)
-
-
-def _assemble(values: Any, body: Body, roles: Roles, source: str) -> Table:
+def _assemble(body: Body, options: Options, allow_missing: bool, is_spaced: bool) -> Table:
+    features, roles, left_out = assign_roles(body, options, allow_missing)
     index: pd.Index = pd.RangeIndex(1, len(body.lines) + 1, name="row")
-    if (names := roles.names) is not None:
-        index = body.columns[names].labels(names if body.headings[names] else "name")
+    if names := roles.get("names"):
+        index = names.labels(names.title if names.heading else "name")
+    if options.codes:
+        values: Any = {column.title: column.as_codes() for column in features}
+    else:
+        values = checked_values(body, features, names, allow_missing, is_spaced)
+    data = pd.DataFrame(values, index, [column.title for column in features], copy=False)
+    truth, periods = (
+        column and pd.Series(column.labels().array, index, name=column.title)
+        for column in map(roles.get, ("truth", "periods"))
+    )
+    return Table(data, "", truth, names.title if names else None, left_out, periods=periods)
 
-    def series(title: str | None) -> pd.Series[Any] | None:
-        return (
-            pd.Series(body.columns[title].labels(None).array, index, name=title) if title else None
-        )
 
-    data = pd.DataFrame(values, index=index, columns=roles.features, copy=False)
-    truth, periods = series(roles.truth), series(roles.periods)
-    return Table(data, source, truth, names, roles.left_out, periods=periods)
-
-
-def _complete(table: Table, rule: str) -> None:
+def _complete(table: Table, rule: str, is_kept: Mask) -> None:
     """Drop or fill the rows that have missing cells."""
-    data = table.data
-    gaps = data.isna().to_numpy()
-    incomplete = gaps.any(axis=1)
-    if not incomplete.any():
-        return
-    if gaps.all(axis=0).any():
-        raise TableError(f"column {data.columns[gaps.all(axis=0)][0]} has no values")
-    table.incomplete_rows = data.index[incomplete].tolist()
-    table.details["missing"] = rule
+    data, gaps = table.data, table.data.isna().to_numpy()
+    is_complete = ~gaps.any(axis=1)
+    for title in data.columns[gaps.all(axis=0)]:
+        raise TableError(f"column {title} has no values")
+    table.incomplete_rows, table.details["missing"] = data.index[~is_complete].tolist(), rule
     if rule != "drop":
         table.data = data.fillna(data.agg(rule, numeric_only=True))
-        return
-    if incomplete.all():
+    elif not is_complete.any():
         raise TableError("every row has a missing cell; fill them, or `drop` a column")
-    for name in ("data", "truth", "periods", "_lines"):
-        if (whole := getattr(table, name)) is not None:
-            setattr(table, name, whole[~incomplete])
+    else:
+        is_kept[is_kept.copy()] = is_complete
+        for name in (n for n in ("data", "truth", "periods") if getattr(table, n) is not None):
+            setattr(table, name, getattr(table, name)[is_complete])
