@@ -69,8 +69,9 @@ def test_a_triangle_of_similarities(run, options):
     assert "--matrix" in run("cluster", triangle).error
 
 
-def test_an_unnamed_matrix_read_as_points_warns_once(run):
+def test_an_unnamed_symmetric_matrix_is_read_as_one_with_one_warning(run):
     matrix = "0,5,9\n5,0,7\n9,7,0\n"
+    assert run("tree", matrix, "--json").json["total_weight"] == 5 + 7
     (warning,) = run("cluster", matrix, "--method single").err.splitlines()
     assert "--matrix distance" in warning
     assert run("cluster", matrix, "--method single --matrix none").err == ""

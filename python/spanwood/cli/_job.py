@@ -47,7 +47,7 @@ class Job:
         return translator(self.language)
 
     def read(self, **defaults: Any) -> Table:
-        """The command's file. A named symmetric matrix is known without --matrix."""
+        """The command's file. A symmetric matrix is known without --matrix."""
         self.announce(self.translate("reading"))
         file, kind = self.options["file"], self.options.get("matrix")
         layout, roles = given(self.options, _FORMAT), given(self.options, _ROLES)
@@ -99,14 +99,14 @@ def _recognise_matrix(table: Table) -> None:
     is_named = list(map(str, data.index)) == list(map(str, data.columns))
     is_triangular = not (np.triu(values, 1).any() and np.tril(values, -1).any())
     choice = f"say which it is with --matrix {kind} or --matrix none"
-    if is_named and (is_symmetric or is_triangular):
+    if is_symmetric or (is_named and is_triangular):
         if not is_symmetric:
             table.data = data + np.triu(values, 1).T + np.tril(values, -1).T
+        elif not is_named:
+            table.data = data.set_axis(data.index.rename(None), axis=1)
+            warn(f"the table looks like a precomputed {kind} matrix, and was read as one; {choice}")
         table.details["matrix"] = kind
         table.details.pop("transposed", None)
-    elif is_symmetric:
-        warn(f"the table looks like a precomputed {kind} matrix, but was read as points; {choice}")
-        warnings.filterwarnings("ignore", ".*precomputed")
     elif is_named or is_triangular:
         raise ValueError(f"the table may be points or a {kind} matrix; {choice}")
 

@@ -79,8 +79,9 @@ def _relate(job: Job) -> Report:
         raise click.UsageError(f"--{name} does not apply without --reference")
     targets = sequences.parse_targets(options["target"])
     named = [*sequences.names_in(options["cost"]), *targets]
-    keep = [*options["reference"], *options["cost"], *targets]
-    table = job.read(truth=False, keep=[name for name in keep if name.strip("0123456789,-")])
+    # A reference is always a name, whereas digits may give an indicator by its number.
+    keep = [name for name in (*options["cost"], *targets) if name.strip("0123456789,-")]
+    table = job.read(truth=False, keep=[*options["reference"], *keep])
     references = _find_references(table, options["reference"], options["transpose"])
     sequences.name_by_period(table)
 
