@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import make_circles
 from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import radius_neighbors_graph
 
 import spanwood as sw
 
@@ -39,6 +40,8 @@ def test_chance_gaps_are_not_groups(make, width, kind):
         lambda r: r.lognormal(size=(300, 3)),
         lambda r: r.lognormal(2, size=(300, 1)).round(),
         lambda r: r.lognormal(2, size=(300, 2)).round(),
+        lambda r: np.c_[np.log1p(r.poisson(4, 300)), r.random(300) / 5],
+        lambda r: np.c_[np.sqrt(r.poisson(2, 300)), r.random(300) / 5],
         lambda r: r.standard_t(3, (300, 2)),
         lambda r: r.poisson(4, (300, 5)),
         lambda r: r.random((30, 2)),
@@ -118,6 +121,15 @@ def test_a_wide_gap_parts_groups_of_any_shape():
     assert adjusted_rand_score(y, sw.SingleLinkage().fit_predict(X)) == 1
     given = sw.SingleLinkage(metric="precomputed").fit_predict(squareform(pdist(X)))
     assert adjusted_rand_score(y, given) == 1
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_a_sparse_graph_is_cut_only_at_real_gaps(k):
+    y = np.arange(90) % k
+    for seed in range(5):
+        X = np.random.default_rng(seed).random((90, 2)) + 2 * y[:, None]
+        graph = radius_neighbors_graph(X, 3, mode="distance")
+        assert_array_equal(sw.SingleLinkage(metric="precomputed").fit_predict(graph), y)
 
 
 def test_equal_items_of_a_matrix_are_never_split():

@@ -10,7 +10,7 @@ namespace spanwood {
 
 // The step to which the values are rounded, or 0. It is the usual distance between the most
 // repeated values, if these are evenly spaced. Rarer values may lie between them, as where most
-// people give their age in fives.
+// people give their age in fives. For the logarithms or roots of counts it is the widest step.
 double rounding_step(std::span<const double> values);
 
 // How many standard deviations apart two groups of this size may lie by chance. The halves of an

@@ -7,14 +7,14 @@ cloud, or a single wild row for them as readily as real groups.
 import numpy as np
 
 from spanwood._base import FEW_ROWS, Floats, Integers, rounding_steps
-from spanwood.thresholds._classes import RARE, Classes, smallest_group
+from spanwood.thresholds._classes import Classes, smallest_group
 from spanwood.thresholds._evidence import Evidence
 from spanwood.thresholds._strata import Strata, count_points, heights
 from spanwood.tree import SpanningTree
 
 _WILD = 5  # times the longest edge among the other rows
 _SMALL_TABLE = 50  # distinct rows
-_BEYOND_DOUBT = 1e-3  # the chance of a gap
+_RARE, _BEYOND_DOUBT = 0.03, 1e-3  # chances of a gap
 _LEAST_JUMP = 1.25
 _MOST_TESTED_GAPS = 8
 
@@ -61,7 +61,8 @@ def choose_automatically(
     chances = _chances_of_gaps(tree, n_clusters[wide])
     # The finest of the gaps that are beyond doubt goes first, and then the surest of the others.
     order = np.argsort(chances.clip(_BEYOND_DOUBT), kind="stable")
-    for level in wide[order[chances[order] < RARE]][:_MOST_TESTED_GAPS].tolist():
+    rare = _RARE / 3 if evidence.is_line else _RARE  # in more columns the chances are overstated
+    for level in wide[order[chances[order] < rare]][:_MOST_TESTED_GAPS].tolist():
         if classes(level).are_more_than_a_tail():
             return int(level)
     for level in np.flatnonzero(is_wild)[:_MOST_TESTED_GAPS].tolist():
@@ -73,6 +74,12 @@ def choose_automatically(
         if n_groups[level] == 1 and classes(level).have_outlying_strays():
             return int(level)
     return int(n_clusters.argmin())
+
+
+def choose_by_edges(tree: SpanningTree, n_clusters: Integers, gaps: Floats) -> int:
+    """Where only a graph's tree is known: the widest gap that is no chance, or else one class."""
+    real = np.flatnonzero(_chances_of_gaps(tree, n_clusters[:-1]) < _BEYOND_DOUBT)
+    return int(real[gaps[real].argmax()]) if len(real) else len(n_clusters) - 1
 
 
 def _chances_of_gaps(tree: SpanningTree, n_clusters: Integers) -> Floats:
@@ -136,9 +143,10 @@ def _rounding_steps_cut(evidence: Evidence, strata: Strata) -> tuple[Integers, i
     columns, steps = np.unique(widest[squares < 1.99]), np.zeros(data.shape[1])
     sample = data[np.ix_(strata.draw(np.arange(finest), 1000), columns)]
     steps[columns] = rounding_steps(sample) / 2
-    is_step = (np.abs(largest - steps[widest]) < 0.01 * steps[widest]) & (squares < 1.99)
+    is_step = (largest > 0) & (largest / 1.01 < steps[widest]) & (squares < 1.99)
     if not is_step.any():
         return unrounded
     n_values = min(len(np.unique(values)) for values in sample.T[steps[columns] > 0])
     lengths = heights(tree, tree.weights)[::-1][: len(ends)][is_step]
+    lengths *= steps[widest][is_step] / largest[is_step]  # some span only part of a step
     return np.append(0, np.cumsum(is_step)), max(2, (n_values - 1) // 4), float(lengths.min())

@@ -13,7 +13,7 @@ from spanwood.thresholds._strata import Strata
 _TESTED_CLASSES, _MISSES, _TESTED_ROWS = 12, 3, 96
 _TAIL = 20  # the tail of one cloud leaves clumps this many times smaller than its core
 _LARGEST_CLUMP = 24  # rows that a tail may leave together by chance
-RARE, _VERY_RARE = 0.03, 1e-6  # chances of a gap
+_RARE, _VERY_RARE = 0.03, 1e-6  # chances of a gap
 _LINE = 0.9  # of the spread, along one direction
 _WILD = 2  # times the width of the other rows
 _OUTLYING, _OUTLYING_RADII = 4.5, 2  # standard deviations along the row's direction, and in all
@@ -57,7 +57,7 @@ class _Pair(NamedTuple):
         """Whether the smaller class may be a chance clump in the tail of the larger."""
         smaller, larger = sorted((self.first, self.second), key=len)
         is_far = gap > np.ptp(larger) + 2 * self.step
-        return self._chance(smaller, gap) > RARE / (1 if is_far else max(1, 5 * self.share))
+        return self._chance(smaller, gap) > _RARE / (1 if is_far else max(1, 5 * self.share))
 
     def _chance(self, places: Floats, gap: float) -> float:
         return chance_of_gap(gap - self.step, np.ptp(places) + self.step, len(places))

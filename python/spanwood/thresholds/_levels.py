@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from spanwood import _core
-from spanwood._base import Floats, Integers, check_option, context, frame, near_unit_size
+from spanwood._base import FEW_ROWS, Floats, Integers, check_option, context, frame, near_unit_size
 from spanwood._similarity import TOLERANCE
-from spanwood.thresholds._automatic import choose_automatically
+from spanwood.thresholds._automatic import choose_automatically, choose_by_edges
 from spanwood.thresholds._evidence import Evidence
 from spanwood.thresholds._silhouette import EXACT_ROWS, silhouettes
-from spanwood.thresholds._strata import Strata, heights
+from spanwood.thresholds._strata import Strata, count_points, heights
 
 RULES = ("silhouette", "gap", "f", "f_ratio")
 
@@ -76,7 +76,7 @@ class Levels:
         )
 
     def choose(self, rule: str) -> int:
-        evidence = self._evidence
+        evidence, tree = self._evidence, self._evidence.tree
         if rule == "auto" and evidence.dissimilarities(np.arange(1)) is not None:
             strata = cache(self._strata)  # shared here, but too large to keep with the model
             self.silhouette = silhouettes(evidence, self.n_clusters, strata, self._n_jobs)
@@ -86,8 +86,10 @@ class Levels:
                 return choose_automatically(
                     evidence, strata(), self.n_clusters, ranked, self._n_jobs
                 )
+        elif rule == "auto" and tree.n_components == 1 and count_points(tree) > FEW_ROWS:
+            return choose_by_edges(tree, self.n_clusters, self.gap)
         rule = "silhouette" if rule == "auto" else rule
-        return choose_level(lambda name: getattr(self, name), rule, evidence.tree.n_vertices)
+        return choose_level(lambda name: getattr(self, name), rule, tree.n_vertices)
 
     def table(self, members: bool | None) -> Any:
         tree = self._evidence.tree

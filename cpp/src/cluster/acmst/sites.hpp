@@ -56,7 +56,10 @@ class Sites {
       });
     }
     // With few sites, most of the kernel's lanes would be wasted.
-    if (std::popcount(chosen) <= (projected_panels_.empty() ? 2 : 8)) {
+    // The baseline instruction set has no popcount, so the usual case does without.
+    const Mask but_first = chosen & (chosen - 1);
+    if (projected_panels_.empty() ? (but_first & (but_first - 1)) == 0
+                                  : std::popcount(chosen) <= 8) {
       return for_each_site(cell, chosen, [&](Index site) {
         if (const double length = squared_distance(from, site); length <= limit)
           visit(site, length);

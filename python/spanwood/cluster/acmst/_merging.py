@@ -26,7 +26,8 @@ class Merged(NamedTuple):
 
     def steps(self) -> Floats:
         """Those to which the columns are rounded, in the points' coordinates."""
-        chosen = np.random.default_rng(0).permutation(len(self.points))[:_SURVEYED_POINTS]
+        n = len(self.points)
+        chosen = np.random.default_rng(0).choice(n, min(n, _SURVEYED_POINTS), replace=False)
         return rounding_steps(self.points[chosen])
 
 

@@ -66,14 +66,14 @@ class Partitioner(NamedTuple):
         while most < limit and _is_rising(scores):
             counts = range(most + 1, (most := min(2 * most, limit)) + 1)
             scores = np.r_[scores, self._silhouettes(graph, counts, rounding)]
+        if most == _MOST_CLUSTERS and _is_rising(scores):
+            warn(f"there may be more clusters than the {most} that were tried; give n_clusters")
         scores[0] -= _FLATTERY
         if (k := _best_count(scores)) > _MANY_CLUSTERS:
             # The score also creeps up as an even spread is cut ever finer, so many clusters must
             # do clearly better than few.
             excess = np.maximum(1, np.arange(2, most + 1) / _FEW_CLUSTERS)
             k = _best_count(scores - _HANDICAP * np.log(excess))
-        if k == _MOST_CLUSTERS:
-            warn(f"there may be more clusters than the {k} that were tried; give n_clusters")
         return k
 
     def _silhouettes(self, graph: Graph, counts: range, rounding: Rounding | None) -> Floats:
