@@ -59,6 +59,7 @@ def test_chinese_first_seen_deep_in_a_file():
         CLEAN.replace(",", " \t  "),
         CLEAN.replace(",", "   "),
         CLEAN.replace(",", ", "),
+        '"p" "q"\n"a" 1.5 20\n"b" 2.5 -3 \n"c" 4 1500\n',
         CLEAN.replace(",", "，"),
         CLEAN.replace(",", "|"),
         CLEAN.replace(",", ";").replace(".", ","),

@@ -343,3 +343,8 @@ def test_the_subtotals_of_long_groups_are_found():
         rows += [*group, group.sum(axis=0)]
     frame = pd.DataFrame(rows, columns=["p", "q"]).rename(index="n{}".format)
     assert reread(frame).skipped_rows == ["n1500", "n3001", "n4502"]
+
+
+def test_evenly_repeated_settings_are_no_tied_ranks():
+    frame = pd.DataFrame({"p": np.arange(12) * 1.7 + 20, "dose": np.repeat([3, 6, 9, 12], 3)})
+    assert reread(frame.rename(index="n{}".format)).left_out == {}

@@ -22,7 +22,6 @@ import pyarrow.csv
 from spanwood.io._spelling import TEXT, matches, unique
 
 Target: TypeAlias = str | os.PathLike[str] | IO[bytes]
-
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 # What a spreadsheet would run as a formula. A plain negative number is harmless.
 _FORMULA = r"(?s)^(\s*[=+@]|[\t\r]|\s*-.*[^0-9.])"
@@ -55,8 +54,7 @@ def atomic(target: Target) -> Iterator[IO[bytes]]:
 
 def table_columns(table: pd.DataFrame) -> tuple[list[str], list["pd.Series[Any]"]]:
     """A table's headings and columns. An index that only counts from 0 is not among them."""
-    headings = list(map(str, table.columns))
-    columns = [table.iloc[:, j] for j in range(table.shape[1])]
+    headings, columns = list(map(str, table.columns)), [column for _, column in table.items()]
     if table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
         return headings, columns
     return [str(table.index.name or ""), *headings], [table.index.to_series(), *columns]

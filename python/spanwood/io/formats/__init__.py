@@ -15,7 +15,6 @@ from spanwood.io.formats._text import read_text
 
 __all__ = ["Cells", "Format", "Grid", "Rows", "Source", "read_grid", "source_name"]
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
-
 #: The largest file that is read, after decompression.
 MAX_BYTES = 4 << 30
 _CHUNK = 16 << 20
@@ -59,6 +58,7 @@ def _content(source: Source) -> Content | str:
         return _bounded(sys.stdin.buffer)
     with open(os.path.expanduser(source), "rb") as stream:
         if _CHUNK < (size := os.fstat(stream.fileno()).st_size) <= MAX_BYTES:
+            require_memory(2 * size, "opening the file", "read a part of it")
             return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         return _bounded(stream, size)
 

@@ -14,7 +14,6 @@ from spanwood._base import Floats
 
 #: The layout of a file is judged from this many of its first rows, at most.
 HEAD_ROWS = 200
-
 #: A large file is mapped, since copying it takes a third as long as parsing it.
 Content = bytes | mmap.mmap
 Rows = list[list[str]]

@@ -36,6 +36,7 @@ MAX_PADDED_CELLS = 200_000_000
 _BLOCK = 2 << 20
 # In order of trust: a comma may be a decimal mark, and a space part of a name.
 _SEPARATORS = ("\t", ";", "|", ",", "，", " ")
+_RUNS = (b"  ", b"\t", b"\n ")
 _JOINED_NUMBERS = re.compile(r"[-+.\d]+([ \t]+[-+.\deE]+)+")
 _QUOTED_LINES = rb'(?<![^%b\n])"(?:[^"\n]|"")*+\n(?:[^"]|"")*+(?!" *(?![^%b\r\n]))'
 
@@ -45,6 +46,7 @@ def read_text(data: Content, form: Format) -> Grid:
     encoding = form.encoding or _detect_encoding(data)
     try:
         if codecs.lookup(encoding).name not in _UTF_8:
+            require_memory(8 * len(data), "decoding the file", "save it as UTF-8")
             data = str(data, encoding).encode()
         if re.search(rb"\r[^\n]", data[: 1 << 16]):
             data = bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -101,23 +103,26 @@ def _delimited(data: Content, form: Format) -> Grid:
     elif separator == " " and data.find(b"\xe3") >= 0:
         data = bytes(data).replace("\u3000".encode(), b" ")
     is_quoted = data.find(b'"') >= 0
-    if is_quoted and data.find(b' "') >= 0:  # after a space, Arrow takes a quote for a letter
+    if is_quoted and separator != " " and data.find(b' "') >= 0:  # Arrow would keep such a quote
         data = re.sub(re.escape(separator.encode()) + b' +"', f'{separator}"'.encode(), data)
     head, offsets = _head(data, skip, separator)
+    # Quoted cells between single spaces, as R writes them, are ordinary CSV.
+    is_aligned = separator == " " and (not is_quoted or max(map(data.find, _RUNS)) >= 0)
 
     def columns_from(start: int) -> tuple[list[Cells], int]:
         if not (sample := [row for row in head[start:] if any(row)]):
             return [], 0
         body, line = pa.py_buffer(data)[offsets[start] :], data[: offsets[start]].count(b"\n") + 1
         n_cells = len(body) * sum(map(len, sample)) // (offsets[-1] - offsets[start])
-        require_memory(2 * len(body) + 24 * n_cells, "reading the file", "read a part of it")
+        size = (5 if is_aligned else 2) * len(body) + 24 * n_cells
+        require_memory(size, "reading the file", "read a part of it")
         # A quote that opens a cell and is not closed would swallow the rows after it.
         if is_quoted and (rest := bytes(body)).count(b'"') % 2:
             for cell in re.finditer(_QUOTED_LINES % ((re.escape(separator.encode()),) * 2), rest):
                 line += rest.count(b"\n", 0, cell.start())
                 raise TableError(f"line {line} has a quote that is not closed")
         with parsing(f"UTF-8 in rows of up to {_BLOCK >> 20} MiB; if it is other text, {_ASK}"):
-            if separator == " ":
+            if is_aligned:
                 return _split_at_spaces(body, is_quoted), line
             return _split(body, sample, separator, is_quoted, form.decimal), line
 

@@ -53,7 +53,7 @@ class _Head:
         first, *below = full or numbered or [0]
         candidates = [i for i in range(first) if _are_headings(self.over[i])]
         is_open = header is not False and not any(all(self.over[i]) for i in candidates)
-        if is_open and ((header and not candidates) or self._heads_columns(first, below)):
+        if is_open and ((header and not candidates) or (below and self._is_numbered(first, below))):
             candidates, (first, *below) = [first], below or [first + 1]
         if header is False or not candidates:
             return None, first, min(numbered, default=0)
@@ -103,10 +103,8 @@ class _Head:
         is_bracketed = all(cell[0] in "(（" for cell in cells)
         return len(cells) > 1 and numbers in runs and (is_bracketed or is_labelled)
 
-    def _heads_columns(self, i: int, below: list[int]) -> bool:
+    def _is_numbered(self, i: int, below: list[int]) -> bool:
         """Whether a first row of numbers is years, column numbers or the like."""
-        if not below:
-            return False
         row, under, n_corners = self.cells[i], self.cells[below].T, self.is_numeric.argmax()
         for corner, names in zip(row[: n_corners + 1], under.tolist(), strict=False):
             # pandas writes its row numbers under an empty corner.

@@ -219,7 +219,8 @@ def _ranks_and_codes(body: Body, X: Floats, headings: list[str]) -> dict[int, Ve
 def _is_ranking(values: Floats, groups: Integers) -> bool:
     """Whether the values are their own ranks in each group, under any usual rule for ties."""
     size = len(values) / (groups.max() + 1)
-    if not size / 2 <= np.fmax.reduce(values) <= (1 + groups.any()) * size:
+    is_stepped = np.gcd.reduce(np.nan_to_num(values[:SAMPLE]).astype(int)) > 1  # doses 3, 6, 9
+    if is_stepped or not size / 2 <= np.fmax.reduce(values) <= (1 + groups.any()) * size:
         return False
     places, ranking = values + (np.nanmin(values) == 0), pd.Series(values).groupby(groups)
     # With many ties, unbroken places are a scale of grades.
@@ -262,8 +263,7 @@ def _judge_code(values: Floats, heading: str) -> Verdict | None:
     if is_free and len(distinct) == len(values):
         # Measurements that lay so close together would also coincide.
         is_close = length > 6 and np.ptp(distinct) <= 3 * len(values)
-        is_serial = np.mean(gaps == 1) >= 0.6 + 2.1 / len(values)
-        is_code |= bool(is_close or is_serial)
+        is_code |= bool(is_close or np.mean(gaps == 1) >= 0.6 + 2.1 / len(values))
     # Round amounts fit a structure easily, unless they are as many as the provinces, or in order.
     n_round, is_rising = np.count_nonzero(distinct % 1000 == 0), (np.diff(values) > 0).all()
     for pattern, chance in _STRUCTURES.items():

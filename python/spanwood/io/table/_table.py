@@ -204,9 +204,8 @@ def _assemble(body: Body, options: Options, allow_missing: bool, is_spaced: bool
 
 def _complete(table: Table, rule: str, is_kept: Mask) -> None:
     """Drop or fill the rows that have missing cells."""
-    data, gaps = table.data, table.data.isna().to_numpy()
-    is_complete = ~gaps.any(axis=1)
-    for title in data.columns[gaps.all(axis=0)]:
+    data, is_complete = table.data, table.data.notna().all(axis=1).to_numpy()
+    for title in data.columns[data.isna().all()]:
         raise TableError(f"column {title} has no values")
     table.incomplete_rows, table.details["missing"] = data.index[~is_complete].tolist(), rule
     if rule != "drop":
