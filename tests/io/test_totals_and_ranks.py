@@ -348,3 +348,7 @@ def test_the_subtotals_of_long_groups_are_found():
 def test_evenly_repeated_settings_are_no_tied_ranks():
     frame = pd.DataFrame({"p": np.arange(12) * 1.7 + 20, "dose": np.repeat([3, 6, 9, 12], 3)})
     assert reread(frame.rename(index="n{}".format)).left_out == {}
+
+
+def test_the_counts_of_a_frequency_table_are_no_row_numbers():
+    assert load("deaths,years|0,109|1,65|2,22|3,3|4,1").data.shape == (5, 2)

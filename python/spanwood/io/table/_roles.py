@@ -107,7 +107,8 @@ def _labels_rows(column: Column, body: Body) -> bool:
     if not is_hinted:
         # Two columns without headings are points in the plane, whatever the first one holds.
         is_axis = words.is_coordinate(heading) or not (heading or others[1:])
-        return is_running and values[0] in (0, 1) and len(values) > 4 and not is_axis
+        starts = (1,) if heading else (0, 1)  # under a heading, 0, 1, 2 may be counts
+        return is_running and values[0] in starts and len(values) > 4 and not is_axis
     if is_running or column is not first or column.n_distinct() < len(values):
         return is_running
     is_ordered = (steps > 0).all() or (steps < 0).all() or np.ptp(values) < 2 * len(values)
@@ -241,10 +242,10 @@ def _judge_ranking(
     size, has_ties = len(values) / n_groups, len(steps) + n_groups < np.isfinite(values).sum()
     is_league = descends and is_named and heading and min(values) == 1
     if (np.diff(order)[is_step] > 0).all() and not is_league:
-        # It counts up. If other columns follow it, it may be an axis, such as age or dose.
-        trend = np.nanmax(np.abs(pd.DataFrame(others).corrwith(pd.Series(values))), initial=0)
+        # It counts up. If another column runs smoothly along it, it may be an age or a dose.
+        smoothness = 1 - (frame := pd.DataFrame(others)).diff().pow(2).mean() / frame.var() / 2
         is_counter = size >= 8 and n_groups == 1 and heading and not words.is_coordinate(heading)
-        is_label = words.is_time(heading) or trend**2 * size < 16 * (1 - trend**2)
+        is_label = words.is_time(heading) or not (smoothness * np.sqrt(size) > 2.5).any()
         return ("identifier", is_label) if is_counter else None
     if (descends or ascends) and len(steps) + has_ties >= least_rows / 2:
         return "rank", True
