@@ -77,7 +77,7 @@ def a_cap_refuses_large_matrices():
         lambda: sw.point_density(X, len(X) - 1),
         lambda: sw.ACMST(n_neighbors=len(X) - 1).fit(X),
         lambda: sw.tree.nearest_neighbors(X, len(X) - 1),
-        lambda: sw.minimum_spanning_tree(X, min_samples=len(X)),
+        lambda: sw.minimum_spanning_tree(np.tile(X, 4), min_samples=len(X)),
         lambda: sw.GreySpectralClustering(2, n_neighbors=len(X) - 1).fit(X),
     ]:
         with pytest.raises(MemoryError) as refusal, spare_memory(2**30):

@@ -4,6 +4,8 @@ The best silhouette alone always finds classes. It takes rounding steps, the cha
 cloud, or a single wild row for them as readily as real groups.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from spanwood._base import FEW_ROWS, Floats, Integers, rounding_steps
@@ -15,65 +17,101 @@ from spanwood.tree import SpanningTree
 _WILD = 5  # times the longest edge among the other rows
 _SMALL_TABLE = 50  # distinct rows
 _RARE, _BEYOND_DOUBT = 0.03, 1e-3  # chances of a gap
-_LEAST_JUMP = 1.25
+_LEAST_JUMP = 1.25  # from tied edges to the next
 _MOST_TESTED_GAPS = 8
 
 
-def choose_automatically(
-    evidence: Evidence, strata: Strata, n_clusters: Integers, ranked: Integers, n_jobs: int | None
-) -> int:
-    """The position of a level in `n_clusters`, of which `ranked` lists the positions best first."""
-    tree = evidence.tree
-    steps_cut, allowed, step = _rounding_steps_cut(evidence, strata)
-    if step and len(strata.rows) < tree.n_vertices:  # rows that were rounded alike are no copies
-        strata = Strata.of(evidence, len(strata.sizes), n_jobs, keeps_repeats=True)
-    steps_cut = steps_cut[n_clusters[ranked] - 1]
-    # Many rows on a few rounding steps are not a small table.
-    size = tree.n_vertices if steps_cut.any() else count_points(tree)
-    ranked = np.append(ranked[steps_cut == 0], ranked[(steps_cut > 0) & (steps_cut <= allowed)])
-    height = np.concatenate([[0], heights(tree, tree.weights), [np.inf]])
-    kept, cut = height[tree.n_vertices - n_clusters], height[tree.n_vertices - n_clusters + 1]
-    n_groups, grouped_share = _count_groups(strata, n_clusters)
-    is_wild = (n_groups == 1) & (grouped_share >= 0.9) & (cut / _WILD > kept) & (n_clusters > 1)
+class AutomaticChoice:
+    """A level is a position in `n_clusters`, of which `ranked` lists the positions best first."""
 
-    def classes(level: int) -> Classes:
-        return Classes(evidence, strata, int(n_clusters[level]), cut[level], step)
+    def __init__(
+        self,
+        evidence: Evidence,
+        strata: Strata,
+        n_clusters: Integers,
+        ranked: Integers,
+        n_jobs: int | None,
+    ) -> None:
+        tree, n = evidence.tree, evidence.tree.n_vertices
+        steps_cut, allowed, self._step = _rounding_steps_cut(evidence, strata)
+        if self._step and len(strata.rows) < n:  # rows that were rounded alike are no copies
+            strata = Strata.of(evidence, len(strata.sizes), n_jobs, keeps_repeats=True)
+        self._evidence, self._strata, self._n_clusters = evidence, strata, n_clusters
 
-    if len(ranked) and size <= FEW_ROWS and not is_wild[ranked[0]]:
-        return int(ranked[0])
-    best = ranked[:1].tolist()
-    ranked = ranked[(n_groups[ranked] > 1) & (grouped_share[ranked] > 0.5)]
-    tried, n_strays = set(), n_clusters - n_groups
-    # Two rows have no spread to speak of, so levels of pairs are left to the test of their gap.
-    testable, gaps = ranked[2 * n_clusters[ranked] <= len(strata.rows)], cut - kept
-    for level in testable.tolist():
+        steps_cut = steps_cut[n_clusters[ranked] - 1]
+        # Many rows on a few rounding steps are not a small table.
+        self._size = n if steps_cut.any() else count_points(tree)
+        ranked = np.append(ranked[steps_cut == 0], ranked[(steps_cut > 0) & (steps_cut <= allowed)])
+        self._best = int(ranked[0]) if len(ranked) else None
+
+        height = np.concatenate([[0], heights(tree, tree.weights), [np.inf]])
+        kept, self._cut = height[n - n_clusters], height[n - n_clusters + 1]
+        self._gaps = self._cut - kept
+        self._n_groups, grouped_share = _count_groups(strata, n_clusters)
+        self._with_groups = ranked[((self._n_groups > 1) & (grouped_share > 0.5))[ranked]]
+        only_sheds = (self._n_groups == 1) & (grouped_share >= 0.9) & (n_clusters > 1)
+        self._is_wild = only_sheds & (self._cut / _WILD > kept)
+
+    def level(self) -> int:
+        for search in (
+            self._best_of_few_rows,
+            self._best_that_stands_apart,
+            self._below_a_real_gap,
+            self._with_wild_rows_apart,
+            self._with_outliers_apart,
+        ):
+            if (level := search()) is not None:
+                return level
+        return int(self._n_clusters.argmin())
+
+    def _best_of_few_rows(self) -> int | None:
+        best = self._best
+        return None if best is None or self._size > FEW_ROWS or self._is_wild[best] else best
+
+    def _best_that_stands_apart(self) -> int | None:
+        # Two rows have no spread to speak of, so levels of pairs are left to the test of their gap.
+        levels = self._with_groups
+        levels = levels[2 * self._n_clusters[levels] <= len(self._strata.rows)]
         # Levels of about as many groups are alike, so only the best of them is tested.
-        if (kind := int(4 * np.log(n_groups[level]))) in tried:
-            continue
-        tried.add(kind)
-        if classes(level).stand_apart():
-            # Of three groups in a row, two may score better together for being a little closer.
-            finer = testable[(testable < level) & (n_strays[testable] == n_strays[level])]
-            steadiest = int(finer[gaps[finer].argmax()]) if len(finer) else level
-            is_better = gaps[steadiest] > gaps[level] and classes(steadiest).stand_apart()
-            return steadiest if is_better else int(level)
-    wide = np.sort(ranked[gaps[ranked] > 0.99 * step])
-    chances = _chances_of_gaps(tree, n_clusters[wide])
-    # The finest of the gaps that are beyond doubt goes first, and then the surest of the others.
-    order = np.argsort(chances.clip(_BEYOND_DOUBT), kind="stable")
-    rare = _RARE / 3 if evidence.is_line else _RARE  # in more columns the chances are overstated
-    for level in wide[order[chances[order] < rare]][:_MOST_TESTED_GAPS].tolist():
-        if classes(level).are_more_than_a_tail():
-            return int(level)
-    for level in np.flatnonzero(is_wild)[:_MOST_TESTED_GAPS].tolist():
-        if classes(level).have_wild_strays():
-            return int(level)
-    # A small table is read row by row, and its readers expect an outlier to stand alone.
-    # Among single numbers, though, one that lies far out is only a tail.
-    for level in best if size <= _SMALL_TABLE and not evidence.is_line else []:
-        if n_groups[level] == 1 and classes(level).have_outlying_strays():
-            return int(level)
-    return int(n_clusters.argmin())
+        kinds = (4 * np.log(self._n_groups[levels])).astype(np.intp)
+        tested = levels[np.sort(np.unique(kinds, return_index=True)[1])]
+        if (level := self._first(tested, Classes.stand_apart)) is None:
+            return None
+        # Of three groups in a row, two may score better together for being a little closer.
+        n_strays, gaps = self._n_clusters - self._n_groups, self._gaps
+        finer = levels[((n_strays == n_strays[level]) & (gaps > gaps[level]))[levels]]
+        finer = finer[finer < level]
+        steadier = self._first(finer[np.argsort(-gaps[finer])[:1]], Classes.stand_apart)
+        return level if steadier is None else steadier
+
+    def _below_a_real_gap(self) -> int | None:
+        levels = np.sort(self._with_groups[self._gaps[self._with_groups] > 0.99 * self._step])
+        chances = _chances_of_gaps(self._evidence.tree, self._n_clusters[levels])
+        # The finest of the gaps beyond doubt goes first, and then the surest of the others.
+        order = np.argsort(chances.clip(_BEYOND_DOUBT), kind="stable")
+        rare = _RARE / 3 if self._evidence.is_line else _RARE  # more columns overstate the chances
+        levels = levels[order[chances[order] < rare]]
+        return self._first(levels[:_MOST_TESTED_GAPS], Classes.are_more_than_a_tail)
+
+    def _with_wild_rows_apart(self) -> int | None:
+        levels = np.flatnonzero(self._is_wild)
+        return self._first(levels[:_MOST_TESTED_GAPS], Classes.have_wild_strays)
+
+    def _with_outliers_apart(self) -> int | None:
+        """A small table is read row by row, and its readers expect an outlier to stand alone."""
+        best = self._best
+        # Among single numbers, though, one that lies far out is only a tail.
+        if best is None or self._size > _SMALL_TABLE or self._evidence.is_line:
+            return None
+        is_outlying = self._n_groups[best] == 1 and self._classes(best).have_outlying_strays()
+        return best if is_outlying else None
+
+    def _first(self, levels: Integers, passes: Callable[[Classes], bool]) -> int | None:
+        return next((level for level in levels.tolist() if passes(self._classes(level))), None)
+
+    def _classes(self, level: int) -> Classes:
+        count = int(self._n_clusters[level])
+        return Classes(self._evidence, self._strata, count, self._cut[level], self._step)
 
 
 def choose_by_edges(tree: SpanningTree, n_clusters: Integers, gaps: Floats) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from spanwood import _core
 from spanwood._base import FEW_ROWS, Floats, Integers, check_option, context, frame, near_unit_size
 from spanwood._similarity import TOLERANCE
-from spanwood.thresholds._automatic import choose_automatically, choose_by_edges
+from spanwood.thresholds._automatic import AutomaticChoice, choose_by_edges
 from spanwood.thresholds._evidence import Evidence
 from spanwood.thresholds._silhouette import EXACT_ROWS, silhouettes
 from spanwood.thresholds._strata import Strata, count_points, heights
@@ -83,9 +83,8 @@ class Levels:
             if len(scored := np.flatnonzero(~np.isnan(self.silhouette))):
                 scores = np.round(self.silhouette[scored] / _TIED)
                 ranked = scored[np.lexsort([self.n_clusters[scored], -scores])]
-                return choose_automatically(
-                    evidence, strata(), self.n_clusters, ranked, self._n_jobs
-                )
+                choice = AutomaticChoice(evidence, strata(), self.n_clusters, ranked, self._n_jobs)
+                return choice.level()
         elif rule == "auto" and tree.n_components == 1 and count_points(tree) > FEW_ROWS:
             return choose_by_edges(tree, self.n_clusters, self.gap)
         rule = "silhouette" if rule == "auto" else rule
