@@ -1,6 +1,8 @@
 """How many clusters ACMST returns when it is given no way to stop. The paper has no such rule."""
 
 import math
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -33,7 +35,7 @@ def count_clusters(merged: Merged, least_rows: int, run: Context) -> int:
     if not (apart := int(np.count_nonzero(both_large & (log_contact < _LEAST_LOG_CONTACT)))):
         return 1
     if (sites := _small_clumps(merged, least_rows)) is None:
-        return 1 + min(apart, len(_real_gaps(merged, least_rows)))
+        return 1 + len(list(islice(_real_gaps(merged, least_rows), apart)))
     # Every space between clumps looks wide, so the groups are sought among one point of each.
     share = len(sites) / merged.tree.n_vertices
     least_sites = max(math.ceil(least_rows * math.sqrt(share)), 2)
@@ -48,7 +50,7 @@ def keep_gaps_open(merged: Merged, run: Context) -> Merged:
         return merged
     tree, history = merged.tree, merged.history
     least_rows = usual_least_rows(tree.n_vertices)
-    if not (gaps := _real_gaps(merged, least_rows)):
+    if not (gaps := list(_real_gaps(merged, least_rows))):
         return merged
     edges = np.delete(tree.edges, gaps, 0).astype(np.uint32)
     part = _core.component_labels(tree.n_vertices, edges, run)[merged.distinct.first_row]
@@ -76,7 +78,7 @@ def _small_clumps(merged: Merged, least_rows: int) -> Floats | None:
     return merged.points[np.unique(clump, return_index=True)[1]]
 
 
-def _real_gaps(merged: Merged, least_rows: int) -> list[int]:
+def _real_gaps(merged: Merged, least_rows: int) -> Iterator[int]:
     """The tree's long edges between large parts that neither rounding nor chance explains."""
     distinct, parts = merged.distinct, Parts(merged.tree, least_rows)
     points = np.ldexp(merged.points, -distinct.exponent)  # in the unit of the radii
@@ -95,15 +97,13 @@ def _real_gaps(merged: Merged, least_rows: int) -> list[int]:
         side = points[own if are_rounded else own[distinct.first_row[own] == rows]]
         return _shortest(side - tip, max(least_rows, _LEAST_BORDER_POINTS))
 
-    real = []
-    for i in np.flatnonzero(lengths > radii).tolist():
+    for i in np.flatnonzero(lengths > radii)[::-1].tolist():  # the longest first
         borders = [border(parts.rows(i, side), tips[i, side]) for side in (0, 1)]
         if lengths[i] > radii[i] * _GAP_VOLUME ** (1 / max(map(_dimensions, borders))):
             # A chance break has a chain on both sides, and the sparser one explains it.
             chances = [_chance_of_break(side, gaps[i], steps) for side in borders]
             if min(chances) == 0 or len(points) * max(chances) < _SIGNIFICANCE:
-                real.append(int(parts.edges[i]))
-    return real
+                yield int(parts.edges[i])
 
 
 def _shortest(offsets: Floats, n: int) -> Floats:
