@@ -42,12 +42,34 @@ def test_encodings(encoding):
     pd.testing.assert_frame_equal(sw.read_table(io.BytesIO(UNITS.to_csv().encode(encoding))), UNITS)
 
 
-def test_chinese_first_seen_deep_in_a_file():
-    text = "name,p\n" + "".join(f"{i},{i / 7:.60f}\n" for i in range(5000)) + "北京,1\n上海,2\n"
-    assert load(text).data.index[-1] == "上海"
-    with pytest.raises(ValueError, match="give its `encoding`"):
-        sw.read_table(io.BytesIO(text.encode("gbk")))
-    assert sw.read_table(io.BytesIO(text.encode("gbk")), encoding="gbk").index[-1] == "上海"
+@pytest.mark.parametrize("n_rows", [10, 5000])
+@pytest.mark.parametrize("unit", ["", " (°C)"])
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("北京 上海 黑龙江", "gbk"),
+        ("北京 上海 黑龙江", "utf-8"),
+        ("北京 上海 黑龙江", "utf-16"),
+        ("台北 高雄 花蓮縣", "big5"),
+        ("東京 大阪 さいたま", "cp932"),
+        ("서울 부산 인천광역시", "cp949"),
+        ("Москва Казань Омск", "cp1251"),
+        ("Orléans Zürich Málaga", "cp1252"),
+    ],
+)
+def test_words_first_seen_deep_in_a_file(names, encoding, unit, n_rows):
+    text = f"name,p{unit * (n_rows < 100)}\n"
+    text += "".join(f"s{i},{i / 7:.60f}\n" for i in range(n_rows))
+    text += "".join(f"{name},{i}.25\n" for i, name in enumerate(names.split()))
+    assert list(sw.read_table(io.BytesIO(text.encode(encoding))).index[-3:]) == names.split()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_a_character_may_lie_across_the_end_of_any_stretch(encoding):
+    name = "黑龙江省哈尔滨市" * 3
+    for offset in [*range(20, 30), *range(65_520, 65_540)]:
+        text = "name,p\n" + "x" * (offset - 12) + f",1.5\n{name},2.5\n"
+        assert sw.read_table(io.BytesIO(text.encode(encoding))).index[-1] == name
 
 
 @pytest.mark.parametrize(
@@ -225,9 +247,7 @@ def test_thousands_first_seen_deep_in_a_file():
 @pytest.mark.parametrize(("name", "price"), [("pound.csv", 64.61), ("nbsp.csv", 27525.1)])
 def test_prices_in_windows_1252(name, price):
     path = TABLES.parent / "faults" / name
-    with pytest.raises(ValueError, match=r"give its `encoding`.*cp1252"):
-        sw.read_table(path)
-    assert sw.read_table(path, encoding="cp1252").loc["Orléans", "price"] == price
+    assert sw.read_table(path).loc["Orléans", "price"] == price
     with pytest.raises(ValueError, match=r"column price.*`encoding`"):
         sw.read_table(path, encoding={"pound.csv": "cp1251", "nbsp.csv": "cp437"}[name])
 
@@ -243,6 +263,10 @@ def test_cells_of_digits_are_not_dropped_as_text(price):
     ("heading", "encoding"),
     [
         ("温度", "gbk"),
+        ("depth,T (℃)", "gbk"),
+        ("Größe,Höhe", "cp1252"),
+        ("area (m²),price (£)", "cp1252"),
+        ("size (µm),mass", "cp1252"),
         ("編號,收入,支出", "big5"),
         ("번호,수입,지출", "cp949"),
         ("номер,регион,доход,население", "cp1251"),
@@ -258,10 +282,10 @@ def test_a_few_words_over_many_numbers(heading, encoding):
     ("words", "encoding", "least_read"),
     [
         ("地区 产值 收入 温度 湿度 人口 面积 株高 产量 北京 青川 甲 乙", "gbk", 20),
-        ("地區 產值 收入 溫度 濕度 人口 面積 編號 台北 高雄 花蓮", "big5", 18),
-        ("地域 人口 面積 気温 売上 コード データ 東京 大阪 さいたま", "cp932", 12),
-        ("номер доход регион площадь население температура", "cp1251", 16),
-        ("Größe Höhe café température año Orléans Zürich Málaga Lille Paris", "cp1252", 4),
+        ("地區 產值 收入 溫度 濕度 人口 面積 編號 台北 高雄 花蓮", "big5", 20),
+        ("地域 人口 面積 気温 売上 コード データ 東京 大阪 さいたま", "cp932", 20),
+        ("номер доход регион площадь население температура", "cp1251", 20),
+        ("Größe Höhe café température año Orléans Zürich Málaga Lille Paris", "cp1252", 20),
     ],
 )
 def test_an_encoding_is_right_or_is_asked_for(words, encoding, least_read):
@@ -278,11 +302,38 @@ def test_an_encoding_is_right_or_is_asked_for(words, encoding, least_read):
     assert outcomes.count(True) >= least_read
 
 
+@pytest.mark.parametrize(
+    ("heading", "cell", "encoding"),
+    [
+        ("温度,湿度,状态", "—", "gbk"),
+        ("рост,доход,город", "—", "cp1251"),
+        ("a,b,Höhe", "–", "cp1252"),
+    ],
+)
+def test_a_symbol_in_every_row_does_not_outweigh_the_words(heading, cell, encoding):
+    text = heading + "\n" + "".join(f"{i / 8},{i % 7}.5,{cell}\n" for i in range(2000))
+    table = load_table(io.BytesIO(text.encode(encoding)), columns="1-2")
+    assert ",".join(table.original()) == heading
+
+
+@pytest.mark.parametrize("place", [500, -500])
+def test_a_named_total_near_either_end_of_a_long_file_is_set_aside(place):
+    rows = [f"s{i},{i % 97}.5,{i % 89}.25\n" for i in range(101_000)]
+    rows.insert(place, "合计,9.5,3.5\n")
+    assert load("name,p,q\n" + "".join(rows)).skipped_rows == ["合计"]
+
+
 def test_an_encoding_that_cannot_be_told_is_asked_for():
-    data = ("Größe,Höhe\n" + "1.5,2.25\n" * 50).encode("cp1252")
+    data = ("번호\t도시\n" + "1.5\t2.25\n" * 50).encode("cp949")  # these bytes are Chinese too
     with pytest.raises(ValueError, match="give its `encoding`"):
         sw.read_table(io.BytesIO(data))
-    assert list(sw.read_table(io.BytesIO(data), encoding="cp1252")) == ["Größe", "Höhe"]
+    assert list(sw.read_table(io.BytesIO(data), encoding="cp949")) == ["번호", "도시"]
+
+
+def test_rows_of_megabytes_are_read_if_the_table_is_wide():
+    row = ",".join(["1." + "25" * 200] * 12_000)
+    text = ",".join(f"g{j}" for j in range(12_000)) + f"\n{row}\n{row.replace('1.', '2.')}\n"
+    assert load(text).data.shape == (2, 12_000)
 
 
 def test_uneven_rows_keep_their_places_in_a_long_file():

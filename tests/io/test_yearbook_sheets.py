@@ -132,6 +132,8 @@ def test_a_second_table_of_years_is_refused():
         (FAULTS / "side-by-side.csv").read_text("utf-8"),
         "name,p,name,p\na,1.5,c,5\nb,3,d,7\ne,4,,\n",
         "name,p,q,,town,r,s\na,1,2,,c,5,6\nb,3,4,,d,7,9\n",
+        "地区,产值,人口,城市,产值,人口\n甲,1.5,2,丁,30,4\n乙,2.5,7,戊,21,9\n丙,4,3,己,55,1\n",
+        "town,p,q,place,r,s\nAsh,1.5,2,Oak,30,4\nElm,2.5,7,Ash,21,9\nOak,4,3,Elm,55,1\n",
         "x,y,,x,y\n1,2,,3,4\n5,6.5,,7,8\n",
         "年份,产量,年份,产量\n2001,52,2004,60\n2002,50,2005,61\n2003,55,2006,65\n",
         f"{HEADER}{BODY}\n表2 农村\n{BODY}",
@@ -143,6 +145,12 @@ def test_a_second_table_of_years_is_refused():
 def test_a_second_table_is_refused_as_such(text, missing):
     with pytest.raises(ValueError, match="second table"):
         load(text, missing=missing)
+
+
+@pytest.mark.parametrize("cells", ["Rome Oslo Bern", "Italy Norway Peru", "Peru Peru Italy"])
+def test_a_second_column_of_text_need_not_start_a_table(cells):
+    text = "country,p,other,q\nItaly,1.5,{},30\nNorway,2.5,{},21\nPeru,4,{},55\n"
+    assert list(load(text.format(*cells.split())).data) == ["p", "q"]
 
 
 def test_one_of_two_tables_side_by_side_can_be_chosen():

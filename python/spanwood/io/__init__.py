@@ -10,15 +10,5 @@ from spanwood.io._errors import listing as listing  # these serve the commands a
 from spanwood.io._writers import atomic as atomic, table_columns as table_columns
 from spanwood.io.table import folded as folded, select as select
 
-__all__ = [
-    "Table",
-    "TableError",
-    "load_matrix",
-    "load_table",
-    "progress_bar",
-    "read_matrix",
-    "read_table",
-    "write_csv",
-    "write_json",
-    "write_workbook",
-]
+__all__ = ["Table", "TableError", "load_matrix", "load_table", "read_matrix", "read_table"]
+__all__ += ["progress_bar", "write_csv", "write_json", "write_workbook"]

@@ -150,9 +150,7 @@ def _check_extent(data: bytes) -> None:
                 cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[vif]', archive.read(member))
             if _area(cells) > MAX_SHEET_CELLS:
                 where = f"{b''.join(cells[-1]).decode()}, over the limit of {MAX_SHEET_CELLS:,}"
-                raise TableError(
-                    f"a sheet reaches {where} cells; clear stray cells, or save as CSV"
-                )
+                raise TableError(f"a sheet reaches {where} cells; clear stray cells or save as CSV")
 
 
 def _area(cells: list[tuple[bytes, bytes]]) -> int:

@@ -19,12 +19,12 @@ from spanwood.io._errors import TableError, parsing, shorten
 from spanwood.io._spelling import AMBIGUOUS, TEXT, is_number
 from spanwood.io.formats._grid import HEAD_ROWS, Cells, Content, Format, Grid, Rows, head_length
 
+Columns = list[Cells]
 _UTF_8 = ("ascii", "utf-8", "utf-8-sig")
 _COMMON = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
-#: A few accented Latin letters also score as one of these, up to a confidence of about 0.02.
-_MISTAKABLE, _CONFIDENT = ("big5", "cp932", "cp949", "cp1251"), 0.025
-#: The detector's window. In a longer one, a table's digits outweigh its words.
-_WINDOW = 256
+#: Chinese wins a near tie, and an accent scores low beside the same byte in a denser script.
+_PREFERENCE = {"gb18030": 1.1, "cp1252": 3.0}
+_STEP = 1 << 16
 _ASK = "give its `encoding`, such as gbk (Chinese), cp1252 (Western), big5, cp932, cp949 or cp1251"
 _MARKUP = re.compile(rb'(?i)(?:\xef\xbb\xbf)?\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*")')
 _ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:[ \t\r]*(?:%.*)?\n){0,5000}[ \t]*@relation")
@@ -48,7 +48,7 @@ def read_text(data: Content, form: Format) -> Grid:
         if codecs.lookup(encoding).name not in _UTF_8:
             require_memory(8 * len(data), "decoding the file", "save it as UTF-8")
             data = str(data, encoding).encode()
-        if re.search(rb"\r[^\n]", data[: 1 << 16]):
+        if re.search(rb"\r[^\n]", data[:_STEP]):
             data = bytes(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if _MARKUP.match(data):
             raise TableError("it is HTML, XML or JSON; open it in a spreadsheet and save as XLSX")
@@ -60,11 +60,31 @@ def read_text(data: Content, form: Format) -> Grid:
 
 
 def _detect_encoding(data: Content) -> str:
-    start, known = data[: 2 * _WINDOW], _COMMON + _MISTAKABLE
-    guess = chardet.detect(start, max_bytes=_WINDOW, include_encodings=known, compat_names=False)
-    if guess["encoding"] and (guess["encoding"] in _COMMON or guess["confidence"] >= _CONFIDENT):
-        return guess["encoding"]
-    raise TableError(f"its format or encoding cannot be told; if it is text, {_ASK}")
+    start, size = _wordiest_stretch(data)
+    text = data[start : start + size + 1]  # one byte more tells chardet that the text goes on
+    # A lone ², £ or µm would pass for one of the rarer encodings, so those need a word or more.
+    has_words = re.search(rb"[\x80-\xff].[\x80-\xff]", text) or len({*text} - {*range(128)}) > 3
+    known = (*_COMMON, "big5", "cp932", "cp949", "cp1251") if has_words else _COMMON
+    found = chardet.detect_all(text, max_bytes=size, include_encodings=known, compat_names=False)
+    scores = {e: f["confidence"] * _PREFERENCE.get(e, 1) for f in found if (e := f["encoding"])}
+    if len(best := [e for e in scores if 1.05 * scores[e] > max(scores.values())]) != 1:
+        raise TableError(f"its format or encoding cannot be told; if it is text, {_ASK}")
+    return best[0]
+
+
+def _wordiest_stretch(data: Content) -> tuple[int, int]:
+    """The start and size of the best evidence of the encoding: digits only dilute it."""
+    first = next((i for i in range(0, len(data), _STEP) if not data[i : i + _STEP].isascii()), -1)
+    if first < 0 or re.match(rb"\xff\xfe|\xfe\xff|[^\0]{0,255}\0", data):
+        return 0, 256  # ASCII, or UTF-16 or UTF-32, which are told from their start
+    codes = np.frombuffer(data[first : first + 2 * _STEP] + b" ", np.uint8).astype(int)
+    high = np.flatnonzero(codes > 127)[:4096]
+    starts, sizes = high[np.diff(high, prepend=-3) > 2, None], 8 << np.arange(10)
+    # Evidence grows with the pairs of bytes not seen before, and noise with the root of the size.
+    new = np.sort(high[np.unique(codes[high] << 8 | codes[high + 1], return_index=True)[1]])
+    merits = (new.searchsorted(starts + sizes) - new.searchsorted(starts)) / np.sqrt(sizes)
+    word, size = divmod(merits.argmax(), len(sizes))
+    return max(first + starts.item(word) - 1, 0), sizes.item(size) + 1
 
 
 def _arff(data: Content) -> Grid:
@@ -106,10 +126,11 @@ def _delimited(data: Content, form: Format) -> Grid:
     if is_quoted and separator != " " and data.find(b' "') >= 0:  # Arrow would keep such a quote
         data = re.sub(re.escape(separator.encode()) + b' +"', f'{separator}"'.encode(), data)
     head, offsets = _head(data, skip, separator)
+    mark = form.decimal or ("," if separator == ";" else ".")
     # Quoted cells between single spaces, as R writes them, are ordinary CSV.
     is_aligned = separator == " " and (not is_quoted or max(map(data.find, _RUNS)) >= 0)
 
-    def columns_from(start: int) -> tuple[list[Cells], int]:
+    def columns_from(start: int) -> tuple[Columns, int]:
         if not (sample := [row for row in head[start:] if any(row)]):
             return [], 0
         body, line = pa.py_buffer(data)[offsets[start] :], data[: offsets[start]].count(b"\n") + 1
@@ -124,7 +145,7 @@ def _delimited(data: Content, form: Format) -> Grid:
         with parsing(f"UTF-8 in rows of up to {_BLOCK >> 20} MiB; if it is other text, {_ASK}"):
             if is_aligned:
                 return _split_at_spaces(body, is_quoted), line
-            return _split(body, sample, separator, is_quoted, form.decimal), line
+            return _split(body, sample, separator, is_quoted, mark), line
 
     return Grid(columns_from, head, separator=separator)
 
@@ -147,8 +168,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 def _head(data: Content, skip: int, separator: str) -> tuple[Rows, list[int]]:
     """The first rows, and the offset at which each starts (one more than there are rows)."""
     lines, stream = _lines(data, skip)
-    rows, offsets = [], [stream.tell()]
-    limit = csv.field_size_limit(2**31 - 1)
+    rows, offsets, limit = [], [stream.tell()], csv.field_size_limit(2**31 - 1)
     try:
         for row in _rows(lines, separator):
             rows.append(row)
@@ -180,7 +200,7 @@ def _sets_apart(line: str, separator: str) -> bool:
     return len(cells) > 1 and any(map(is_number, cells)) and not any(is_joined)
 
 
-def _split_at_spaces(body: pa.Buffer, is_quoted: bool) -> list[Cells]:
+def _split_at_spaces(body: pa.Buffer, is_quoted: bool) -> Columns:
     """The columns of text in which any run of spaces ends a cell."""
     ends = pa.py_buffer(np.array([0, len(body) - (body[-1] == ord("\n"))], np.int64))
     (text := pa.Array.from_buffers(TEXT, 1, [None, ends, body])).validate(full=True)
@@ -194,19 +214,13 @@ def _split_at_spaces(body: pa.Buffer, is_quoted: bool) -> list[Cells]:
     return [Cells(pa.chunked_array([rows.values.take(each)])) for each in places]
 
 
-def _split(
-    body: pa.Buffer, sample: Rows, separator: str, is_quoted: bool, decimal: str | None
-) -> list[Cells]:
+def _split(body: pa.Buffer, sample: Rows, separator: str, is_quoted: bool, mark: str) -> Columns:
     """The columns of the text, with short rows padded."""
-    width, mark = max(map(len, sample)), decimal or ("," if separator == ";" else ".")
+    width = max(map(len, sample))
     uneven: Any = []
-    dialect = pyarrow.csv.ParseOptions(
-        delimiter=separator,
-        quote_char=is_quoted and '"',
-        newlines_in_values=is_quoted,
-        ignore_empty_lines=False,
-        invalid_row_handler=lambda row: uneven.append(row) or "skip",
-    )
+    dialect = pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False)
+    dialect.quote_char, dialect.newlines_in_values = is_quoted and '"', is_quoted
+    dialect.invalid_row_handler = lambda row: uneven.append(row) or "skip"
 
     def parse(text: pa.Buffer, plain: Container[int] = (), use_threads: bool = False) -> pa.Table:
         uneven.clear()
@@ -214,8 +228,8 @@ def _split(
         types = {name: TEXT for j, name in enumerate(names) if j not in plain}
         cells = pyarrow.csv.ConvertOptions(column_types=types, decimal_point=mark)
         cells.null_values, cells.strings_can_be_null = [""], True
-        reading = pyarrow.csv.ReadOptions(column_names=names, block_size=max(_BLOCK, width << 13))
-        reading.use_threads = use_threads
+        reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=use_threads)
+        reading.block_size = min(max(_BLOCK, width << 13), 1 << 30)
         return pyarrow.csv.read_csv(pa.BufferReader(text), reading, dialect, cells)
 
     table = parse(body, set(_plain_columns(sample, separator, mark)), len(body) > _BLOCK)

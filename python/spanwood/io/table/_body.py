@@ -94,11 +94,9 @@ def read_body(grid: Grid, decimal: str | None, want: Callable[..., list[str]] = 
         column.title = unicodedata.normalize("NFC", " ".join(heading.replace("\0", "").split()))
         column.heading = re.sub("(?<=[一-鿿]) (?=[一-鿿])", "", column.title)
     for column in (column for column in columns[len(header) :] if header and column.has_numbers):
-        raise TableError(
-            f"line {line + np.isnan(column.values).argmin()} has more cells than the header's "
-            f"{len(header)}; a name or number may contain the separator {grid.separator!r} "
-            "without quotes, or `skip_rows` may be needed to pass over a title"
-        )
+        fault = f"line {line + np.isnan(column.values).argmin()} has more cells than the header's"
+        cause = f"a name or number may contain the separator {grid.separator!r} without quotes"
+        raise TableError(f"{fault} {len(header)}; {cause}, or a title may need `skip_rows`")
     columns = [c for c in columns if c.title or c.cell(0) or matches(c.text, ".").any()]
     if not (n_rows and columns):
         raise TableError("it has a header but no rows of data")
@@ -133,11 +131,16 @@ def check_one_table(body: Body, are_names_given: bool) -> None:
         if is_repeated or is_caption or len(years) >= width:
             start = f"line {body.lines[row]} has headings, {shorten(' '.join(cells))}"
             raise TableError(f"{start}, as a second table does; keep one table in a file or sheet")
-    firsts, wanted = dict[str, Column](), set(body.wanted)
+    firsts, wanted, n_names = dict[str, Column](), set(body.wanted), len(body.lines[:1000])
+    first_names = {*columns[0].array[:1000].to_pylist()} if columns[0].is_spelt else None
     for j, column in enumerate(columns[:-1]):
         twin = firsts.setdefault(column.heading or column.title, column)
         is_apart = column.place > columns[j - 1].place + 1
-        if j < 2 or (twin is column and not is_apart):
+        # Without a gap, distinct names start a table if they, or the next heading, came before.
+        is_text = column.is_spelt and is_word(str(column.array[0]))
+        names = {*column.array[:1000].to_pylist()} if is_text else set()
+        is_again = columns[j + 1].heading in firsts or names == first_names
+        if j < 2 or not (is_apart or twin is not column or (is_again and len(names) == n_names)):
             continue
         is_names = not column.has_numbers and column.n_distinct(1000) > 1
         runs_on = twin is columns[0] and (is_apart or column.values[0] > twin.values.max())
@@ -145,10 +148,8 @@ def check_one_table(body: Body, are_names_given: bool) -> None:
         is_chosen = column not in wanted and (are_names_given or wanted & set(columns[:j]))
         is_copy = any(column.text.equals(other.text) for other in {twin, columns[0]} - {column})
         if is_second and not (is_chosen or is_copy):
-            raise TableError(
-                f"a second table starts beside the first, at column {column.title}; put its rows "
-                "under the first's, or choose one table with `columns` and `names`"
-            )
+            cure = "put its rows under the first's, or choose one table with `columns` and `names`"
+            raise TableError(f"a second table starts beside the first, at {column.title}; {cure}")
 
 
 def checked_values(

@@ -18,7 +18,7 @@ from spanwood.io.formats import Cells
 
 _MISSING = pa.array(sorted(spelling.MISSING))
 _NUMERIC = {pa.from_numpy_dtype(np.dtype(code)).id for code in "bhiqBHIQefd"}
-#: A longer column of text is first judged by 20 stretches of it, from end to end.
+#: A longer column of text is first judged by its two ends and 20 stretches between them.
 _LONG = 100_000
 _CODE = r"^\s*(0[0-9]|[0-9]{16,}\s*$|(?i:true|false))"
 #: Spaces at either end, and the accents and Hangul letters that macOS stores apart.
@@ -73,8 +73,8 @@ class Column(Cells):
 
     @cached_property
     def _spread(self) -> "Column":
-        starts = np.linspace(0, len(self.array) - 100, 20, dtype=int)
-        return Column(_joined([_as_text(self.array.slice(start, 100)) for start in starts]))
+        starts = np.r_[:1000:100, 1000 : (n := len(self.array)) - 1100 : 20j, n - 1000 : n : 100]
+        return Column(_joined([_as_text(self.array.slice(int(start), 100)) for start in starts]))
 
     @cached_property
     def _is_words(self) -> bool:

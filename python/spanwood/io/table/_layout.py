@@ -158,11 +158,8 @@ def _completed(row: list[str], upper: list[str]) -> list[str]:
         return header
     # A cell merged across has its text at the left. It tells repeated headings apart.
     upper, counts, left = upper + [""] * len(header), Counter(header), ""
-    groups = [left := cell or left for cell in upper]
-    return [
-        f"{group} {cell}" if cell and counts[cell] > 1 else cell or above
-        for cell, above, group in zip(header, upper, groups, strict=False)
-    ]
+    stacks = zip(header, upper, [left := cell or left for cell in upper], strict=False)
+    return [f"{group} {c}" if c and counts[c] > 1 else c or above for c, above, group in stacks]
 
 
 def _lacks_corner(header: list[str], rows: Rows) -> bool:
