@@ -80,9 +80,9 @@ def _wordiest_stretch(data: Content) -> tuple[int, int]:
     codes = np.frombuffer(data[first : first + 2 * _STEP] + b" ", np.uint8).astype(int)
     high = np.flatnonzero(codes > 127)[:4096]
     starts, sizes = high[np.diff(high, prepend=-3) > 2, None], 8 << np.arange(10)
-    # Evidence grows with the pairs of bytes not seen before, and noise with the root of the size.
+    # Evidence grows with the byte pairs not seen before, and noise about as the root of the size.
     new = np.sort(high[np.unique(codes[high] << 8 | codes[high + 1], return_index=True)[1]])
-    merits = (new.searchsorted(starts + sizes) - new.searchsorted(starts)) / np.sqrt(sizes)
+    merits = (new.searchsorted(starts + sizes) - new.searchsorted(starts)) / np.sqrt(sizes + 8)
     word, size = divmod(merits.argmax(), len(sizes))
     return max(first + starts.item(word) - 1, 0), sizes.item(size) + 1
 
