@@ -31,17 +31,20 @@ RULES = {
     "its pooled covariance": {"pooled_rows": 0},
     "its strays left out": {"stray_spacing": NEVER},
     "its heavy tails": {"degrees_of_freedom": 200},
-    "its leak, among mixtures": {"leak_weight": 0},
+    "its proved information": {"information_weight": 0},
+    "its crossing contact": {"crossing_weight": 0},
     "its leak, against merging": {"leak_penalty": 0},
     "the dip's floor": {"dip_floor": 1},
+    "the floor between centres": {"compact_floor": 1},
+    "dips between centres": {"compact_floor": 0},
     "proof by dips": {"chance_dip": NEVER},
     "proof by jumps": {"chance_jump": NEVER},
     "caution with few points": {"few_points": 0},
     "the discount of a tail": {"tail_discount": 0},
+    "a jump needs a dip or gap": {"clear_depth": 1 / NEVER},
     "evidence of the jump": {"jump_weight": 0},
     "evidence of the elbow": {"elbow_weight": 0},
     "a finer proved level": {"finer_weight": 0},
-    "the dips' depth": {"depth_weight": 0},
 }
 LEAST_GAIN = 0.003
 _STEP = 1.25  # the factor by which a refit tries each constant up and down

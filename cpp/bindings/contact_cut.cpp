@@ -14,21 +14,20 @@ using Input = std::tuple<Array<Index>, Array<double>, Array<Index>, Array<double
 #define SPANWOOD_CONSTANT(name) \
   std::pair { #name, &ContactConstants::name }
 constexpr std::array kConstants{
-    SPANWOOD_CONSTANT(grain_size),      SPANWOOD_CONSTANT(grain_growth),
-    SPANWOOD_CONSTANT(isolation),       SPANWOOD_CONSTANT(even_steps),
-    SPANWOOD_CONSTANT(smaller_weight),  SPANWOOD_CONSTANT(larger_weight),
-    SPANWOOD_CONSTANT(gap_weight),      SPANWOOD_CONSTANT(valley_weight),
-    SPANWOOD_CONSTANT(least_contact),   SPANWOOD_CONSTANT(deepest_valley),
-    SPANWOOD_CONSTANT(settling_rounds), SPANWOOD_CONSTANT(degrees_of_freedom),
-    SPANWOOD_CONSTANT(pooled_rows),     SPANWOOD_CONSTANT(stray_spacing),
-    SPANWOOD_CONSTANT(leak_weight),     SPANWOOD_CONSTANT(misfit_allowance),
-    SPANWOOD_CONSTANT(leak_penalty),    SPANWOOD_CONSTANT(dip_floor),
-    SPANWOOD_CONSTANT(chance_dip),      SPANWOOD_CONSTANT(chance_jump),
-    SPANWOOD_CONSTANT(few_points),      SPANWOOD_CONSTANT(tail_discount),
-    SPANWOOD_CONSTANT(sure_dip),        SPANWOOD_CONSTANT(jump_weight),
-    SPANWOOD_CONSTANT(elbow_weight),    SPANWOOD_CONSTANT(finer_weight),
-    SPANWOOD_CONSTANT(depth_weight),
-
+    SPANWOOD_CONSTANT(grain_size),         SPANWOOD_CONSTANT(grain_growth),
+    SPANWOOD_CONSTANT(isolation),          SPANWOOD_CONSTANT(even_steps),
+    SPANWOOD_CONSTANT(smaller_weight),     SPANWOOD_CONSTANT(larger_weight),
+    SPANWOOD_CONSTANT(gap_weight),         SPANWOOD_CONSTANT(valley_weight),
+    SPANWOOD_CONSTANT(least_contact),      SPANWOOD_CONSTANT(deepest_valley),
+    SPANWOOD_CONSTANT(settling_rounds),    SPANWOOD_CONSTANT(degrees_of_freedom),
+    SPANWOOD_CONSTANT(pooled_rows),        SPANWOOD_CONSTANT(stray_spacing),
+    SPANWOOD_CONSTANT(information_weight), SPANWOOD_CONSTANT(crossing_weight),
+    SPANWOOD_CONSTANT(misfit_allowance),   SPANWOOD_CONSTANT(leak_penalty),
+    SPANWOOD_CONSTANT(dip_floor),          SPANWOOD_CONSTANT(compact_floor),
+    SPANWOOD_CONSTANT(chance_dip),         SPANWOOD_CONSTANT(chance_jump),
+    SPANWOOD_CONSTANT(few_points),         SPANWOOD_CONSTANT(tail_discount),
+    SPANWOOD_CONSTANT(clear_depth),        SPANWOOD_CONSTANT(jump_weight),
+    SPANWOOD_CONSTANT(elbow_weight),       SPANWOOD_CONSTANT(finer_weight),
 };
 #undef SPANWOOD_CONSTANT
 static_assert(sizeof(ContactConstants) == kConstants.size() * sizeof(double));

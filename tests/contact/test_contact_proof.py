@@ -37,6 +37,48 @@ def test_a_single_cloud_is_one_cluster(kind):
     assert [count(CLOUDS[kind](np.random.default_rng(seed))) for seed in range(3)] == [1, 1, 1]
 
 
+@pytest.mark.parametrize("turns", [1, 0.7])
+def test_the_hollow_of_a_bent_band_is_seldom_a_border(turns):
+    bands = []
+    for rng in map(np.random.default_rng, range(20)):
+        angle = 2 * np.pi * turns * rng.random(1500)
+        bands.append(np.c_[np.cos(angle), np.sin(angle)] + 0.12 * rng.normal(size=(1500, 2)))
+    assert np.mean([count(X) == 1 for X in bands]) >= 0.8
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_core_is_told_from_its_halo(seed):
+    y = np.repeat([0, 1], 500)
+    X = np.where(y, 1, 0.1)[:, None] * np.random.default_rng(seed).normal(size=(1000, 2))
+    assert adjusted_rand_score(y, sw.ContactCut().fit_predict(X)) > 0.8
+
+
+def test_a_dense_disc_is_mostly_told_from_the_ring_that_it_touches():
+    y, scores = np.repeat([0, 1], 500), []
+    for rng in map(np.random.default_rng, range(15)):
+        radius, angle = (
+            np.sqrt(y + np.where(y, 8, 1) * rng.random(1000)),
+            rng.random(1000) * 2 * np.pi,
+        )
+        X = radius[:, None] * np.c_[np.cos(angle), np.sin(angle)]
+        scores.append(adjusted_rand_score(y, sw.ContactCut().fit_predict(X)))
+    assert np.median(scores) > 0.75
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_many_faint_dips_prove_a_grid_of_overlapping_blobs(seed):
+    y = np.arange(1800) % 9
+    X = 3.6 * np.c_[y // 3, y % 3] + np.random.default_rng(seed).normal(size=(1800, 2))
+    assert count(X) == 9
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_small_tight_groups_are_found_before_a_large_one_is_halved(seed):
+    rng, y = np.random.default_rng(seed), np.repeat(np.arange(6), [900, 600, 25, 25, 25, 25])
+    X = rng.normal(size=(1600, 20)) + np.where(y > 1, 6, 4)[:, None] * np.eye(20)[y]
+    assert adjusted_rand_score(y, sw.ContactCut(6).fit_predict(X)) > 0.9
+
+
 def test_thirty_random_points_are_seldom_split():
     draws = [np.random.default_rng(seed).random((30, 2)) for seed in range(300)]
     assert np.mean([count(X) > 1 for X in draws]) <= 0.05

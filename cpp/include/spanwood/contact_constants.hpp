@@ -37,8 +37,10 @@ struct ContactConstants {
   double pooled_rows = 4;
   // A point this many times sparser than its cluster takes no part in the mixture.
   double stray_spacing = 4;
-  // Between two mixtures, the log-likelihood per row and column that a factor e of leak is worth.
-  double leak_weight = 0.15;
+  // Between two mixtures, the log-likelihood per row and column that a nat of proved information is
+  // worth, and that a unit of contact across their borders costs, per unit of mass.
+  double information_weight = 0.25;
+  double crossing_weight = 0.8;
   // The nats per row by which a mixture may fall short, as it does of an evenly filled disc.
   double misfit_allowance = 0.25;
   // What a mixture pays for leaking more than the merged clusters, for each unit of their jump.
@@ -46,20 +48,22 @@ struct ContactConstants {
 
   // A trough counts only below this share of the peak, or many rows would prove any ripple.
   double dip_floor = 0.85;
-  // The mean significance of many dips, and the jump among many points, that a cloud rarely gives.
-  double chance_dip = 1.7;
-  double chance_jump = 2;
-  // With this many points to a cluster, chance gives twice that jump.
-  double few_points = 15;
+  // The same between two centres, where no wedge of a third cluster can deepen the trough.
+  double compact_floor = 0.96;
+  // The mean significance of the dips, and the jump among many points, that a cloud rarely gives.
+  double chance_dip = 1.57;
+  double chance_jump = 2.22;
+  // With this many points to a cluster, gaps, jumps and changes of density count half.
+  double few_points = 22;
   // How fast a jump loses credit where a cluster is only the tail of another.
   double tail_discount = 3;
+  // A jump counts in full if the dip along the paths from its border is this deep.
+  double clear_depth = 0.3;
 
-  // The evidence for a level. A dip of this significance proves a cluster in full.
-  double sure_dip = 3;
-  double jump_weight = 3.75;
-  double elbow_weight = 0.75;
-  double finer_weight = 3.4;
-  double depth_weight = 1.2;
+  // The evidence for a level, in nats of proved information.
+  double jump_weight = 2;
+  double elbow_weight = 0.3;
+  double finer_weight = 3;
 };
 
 // The numbers that were set beforehand. They bound the work, or follow from the statistics.
@@ -76,9 +80,16 @@ inline constexpr std::size_t kTestedPoints = 1024;  // that any one statistic is
 inline constexpr std::size_t kTestedClusters = 64;  // of a level, whose dips are measured
 inline constexpr std::size_t kFirstLevels = 16;     // always examined; of the rest, half as many
 inline constexpr double kKernelWidth = 0.125;       // of the distance between two medians
-inline constexpr double kShrinkage = 2;   // points for each column, that a covariance needs
-inline constexpr int kRelaxingSteps = 3;  // of k-means, from Ward's clusters
-inline constexpr int kMixtureSteps = 25;  // of expectation-maximisation, at most
+inline constexpr double kKernelReach = 3.9;         // widths; at 4, it would end exactly on a step
+inline constexpr double kShrinkage = 2;      // points for each column, that a covariance needs
+inline constexpr double kLeastPeak = 1.5;    // observations, since one alone is no peak
+inline constexpr double kSure = 3;           // standard errors, which prove a cluster in full
+inline constexpr double kProofNorm = 1.5;    // below 2, so that two weak signs that agree count
+inline constexpr double kDensityStep = 0.4;  // about the error of a log density from 5 neighbours
+inline constexpr std::size_t kFinerLevel =
+    4;                                     // times the clusters, that tight ones are merged from
+inline constexpr int kRelaxingSteps = 10;  // of k-means from Ward's clusters, at most
+inline constexpr int kMixtureSteps = 25;   // of expectation-maximisation, at most
 }  // namespace contact
 
 }  // namespace spanwood

@@ -1,51 +1,67 @@
-"""The plain contact cut's dip test: how the rows thin out between two pieces."""
+"""The plain contact cut's three measures, along which the rows may thin out between two pieces."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from spanwood._base import Floats, Integers
+from spanwood.reference._contact_merging import Pieces
 from spanwood.reference._contact_points import FITTED, Points, median
+from spanwood.reference._contact_profile import Dip, clumps_of, deepest
 
-STATIONS = 16  # the density is measured at so many even steps between the two medians
-
-
-class Dip(NamedTuple):
-    depth: float = 0  # the log of the lower peak's density, over that of the trough
-    significance: float = 0  # in standard errors
+DENSITY_STEP = 0.4
 
 
-def measure_dip(points: Points, first: Integers, second: Integers) -> Dip:
-    """The dip between two sets of points, along the line that best parts them."""
+def dip_along_line(points: Points, first: Integers, second: Integers) -> Dip:
+    """Along the line that best parts two sets of points."""
     both = np.r_[first, second]
     side = np.repeat([0, 1], [len(first), len(second)])
     weights = np.r_[_weights(points, first), _weights(points, second)]
-    places, step = _discriminate(points.X[both], side, weights, points.steps)
-    low, high = (median(places[side == s], weights[side == s]) for s in (0, 1))
-    if not high > low:
+    places = np.zeros(points.n)
+    places[both], step = _discriminate(points.X[both], side, weights, points.steps)
+    return _between_medians(points, first, second, places, step, clumps_of(points))
+
+
+def dip_along_paths(points: Points, grains: Pieces, first: Integers, second: Integers) -> Dip:
+    """Along the shortest paths from their border, which pass from grain to touching grain."""
+    X, grain, side = points.X, grains.labels, np.zeros(points.n)
+    side[first], side[second] = -1, 1
+    ends = points.link_ends[grains.shortest]
+    links = [(u, v, math.dist(X[u], X[v])) for u, v in np.r_[ends, ends[:, ::-1]]]
+    arrivals = [(length / 2, v) for u, v, length in links if side[u] * side[v] < 0]
+    lengths = np.full(points.n, math.inf)
+    while arrivals:
+        so_far, entry = min(arrivals)
+        inside = grain == grain[entry]
+        lengths[inside] = so_far + np.linalg.norm(X[inside] - X[entry], axis=1)
+        arrivals += [
+            (so_far + max(length, math.dist(X[entry], X[v])), v)
+            for u, v, length in links
+            if inside[u] and side[u] == side[v]
+        ]
+        arrivals = [(length, v) for length, v in arrivals if lengths[v] == math.inf]
+    places = np.where(side < 0, -lengths, lengths)
+    return _between_medians(points, first, second, places, 0, clumps_of(points))
+
+
+def dip_along_density(points: Points, first: Integers, second: Integers) -> Dip:
+    """From the usual density of one set to that of the other."""
+    around = points.log_density[points.neighbors[:, : points.rank]]
+    places = np.c_[points.log_density, around].mean(axis=1)
+    thinner, denser = sorted((first, second), key=lambda s: median(places[s], points.mass[s]))
+    clumps = np.maximum(points.rows, clumps_of(points))
+    return _between_medians(points, thinner, denser, places, DENSITY_STEP, clumps)
+
+
+def _between_medians(
+    points: Points, first: Integers, second: Integers, places: Floats, step: float, clumps: Floats
+) -> Dip:
+    low, high = (median(places[side], points.mass[side]) for side in (first, second))
+    if not 0 < (span := high - low) < math.inf:
         return Dip()
-
-    # A kernel half a step wide levels the ripple that rounding leaves.
-    width = max(1 / 8, step / 2 / (high - low))
-    away = (np.linspace(0, 1, STATIONS + 1)[:, None] - (places - low) / (high - low)) / width
-    kernel = np.exp(-(away**2) / 2) * (abs(away) <= 4) * points.rows[both]
-    height, variance = kernel.sum(axis=1), kernel @ _clumps(points)[both]
-
-    depth = significance = 0.0
-    for trough in range(1, STATIONS):
-        left, right = height[:trough].argmax(), trough + 1 + height[trough + 1 :].argmax()
-        peak = left if height[left] < height[right] else right
-        if (top := height[peak]) > (bottom := height[trough]):
-            clump = (variance[peak] + variance[trough]) / (top + bottom)
-            if top < 1.5 * clump:  # one observation is no peak
-                continue
-            # The root of a Poisson count has the variance 1/4; under this kernel, 1/4 over root 2.
-            error = math.sqrt(2 * clump / 4 / math.sqrt(2))
-            fall = math.sqrt(FITTED.dip_floor * top) - math.sqrt(bottom)
-            significance = max(significance, fall / error)
-            depth = max(depth, math.log((top + clump) / (bottom + clump)))
-    return Dip(depth, significance)
+    both = np.r_[first, second]
+    scaled = (places[both] - low) / span
+    return deepest(scaled, step / span, points.rows[both], clumps[both], FITTED.dip_floor)
 
 
 def _weights(points: Points, side: Integers) -> Floats:
@@ -89,14 +105,3 @@ def _discriminate(
         others = moments(weights * (np.arange(n) != i))
         places[i] = slopes(*others) @ (X[i] - (others[0][0] + others[0][1]) / 2)
     return places, float(np.linalg.norm(slopes(means, squares) * steps))
-
-
-def _clumps(points: Points) -> Floats:
-    """The rows that vary as one with each row of a point.
-
-    Rows that coincide are one observation, unless rounding made them equal or the data is heaps.
-    """
-    coincide = points.distances < 0.01 * points.distances[:, -1:]
-    rows = points.rows + (points.rows[points.neighbors] * coincide).sum(axis=1)
-    is_rounded = points.distances[:, 0] <= 2 * np.linalg.norm(points.steps)
-    return np.where(is_rounded | points.are_heaps, 1, rows)

@@ -47,9 +47,12 @@ class Pieces:
             - np.log(self.contact + FITTED.least_contact)
         )
 
+        # Each border's contact over the mass on one side, plus the same for the other side.
+        self.leaks: Floats = (self.contact + FITTED.least_contact) * (1 / smaller + 1 / larger)
+
     def leak(self) -> float:
-        """Each piece's contact with the others, over its mass, summed: the normalised cut."""
-        return float(np.sum((self.contact + FITTED.least_contact) / self.mass[self.sides]))
+        """The normalised cut."""
+        return float(self.leaks.sum())
 
 
 def merge(
@@ -90,8 +93,8 @@ class Run:
             rise = pieces.strength[border] - strongest
             if done < 0.1 * n_grains:  # too few merges to go by
                 rise = FITTED.gap_weight * pieces.gap[border]
-            is_step = points.is_rounding_step(*points.link_ends[pieces.shortest[border]])
-            self.jump[pieces.size] = 0 if is_forced or is_step or points.are_heaps else max(0, rise)
+            shows_gap = points.shows_gap(*points.link_ends[pieces.shortest[border]])
+            self.jump[pieces.size] = max(0, rise) if shows_gap and not is_forced else 0
             self.pieces[pieces.size] = pieces
             strongest = max(strongest, pieces.strength[border])
 
@@ -100,10 +103,17 @@ class Hierarchy:
     """Three runs, from ever coarser grains, since one run can stumble on a chance border."""
 
     def __init__(self, points: Points, grains: Integers, min_rows: int) -> None:
+        self.points = points
         self.runs = [Run(points, grains, mass, min_rows) for mass in (0, *points.grain_mass[1:])]
 
     def clusters(self, k: int) -> Pieces:
         return min((run.pieces[k] for run in self._runs_for(k)), key=Pieces.leak)
+
+    def tight_clusters(self, k: int) -> Pieces:
+        """From a finer level, by merging first whatever leaks most."""
+        finer = self.clusters(max(k, min(self.runs[0].most_clusters, 4 * (k + 1))))
+        merges = merge(self.points, finer.labels, lambda pieces: int(pieces.leaks.argmax()))
+        return next(pieces for pieces, _ in merges if pieces.size == k)
 
     def jump(self, k: int) -> float:
         """By how much the weakest border of k clusters is stronger than all merged before it."""

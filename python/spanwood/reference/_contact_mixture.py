@@ -7,35 +7,49 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spanwood._base import Floats, Integers
-from spanwood.reference._contact_merging import Pieces
-from spanwood.reference._contact_points import FITTED, NEIGHBORS, Points
-from spanwood.reference._contact_ward import TINY, Table, Ward, centres
+from spanwood.reference._contact_compact import relax, rivals_of
+from spanwood.reference._contact_merging import Hierarchy, Pieces
+from spanwood.reference._contact_points import FITTED, Points
+from spanwood.reference._contact_proof import Prover
+from spanwood.reference._contact_ward import TINY, Table, Ward
 
 
 class Proposal(NamedTuple):
     labels: Integers
     log_likelihood: float  # per row
-    log_leak: float  # of the grains, each in the component that has most of it
+    by_grain: Pieces  # each grain in the component that has most of it
 
 
-def redraw(points: Points, grains: Integers, clusters: Pieces, jump: float) -> Integers | None:
+def redraw(points: Points, grains: Integers, hierarchy: Hierarchy, k: int) -> Integers | None:
     """A mixture's labels, if it fits the points and respects the borders that a jump proves."""
+    clusters = hierarchy.clusters(k)
     if clusters.gap.min() > math.log(FITTED.isolation):
         return None
-    table = Table(points, clusters)
-    starts = [(clusters, clusters.labels)]
-    for X in table.centred, table.standardised:
-        compact = Ward(points, grains, X, table.weights).pieces[clusters.size]
-        starts.append((compact, _relax(X, table.weights, compact)))
+    table, prover = Table(points, clusters), Prover(points, grains)
+    starts = []
+    for X in table.centred, table.sphered():
+        compact = Ward(points, grains, X, table.weights).pieces[k]
+        starts.append((compact, relax(X, table.weights, compact)))
+    starts += [(start, start.labels) for start in (hierarchy.tight_clusters(k), clusters)]
     proposals = [found for start in starts if (found := _propose(points, grains, table, *start))]
     if not proposals:
         return None
-    d = points.X.shape[1]
-    best = max(proposals, key=lambda p: p.log_likelihood / d - FITTED.leak_weight * p.log_leak)
 
+    def merit(proposal: Proposal) -> float:
+        found = proposal.by_grain
+        return float(
+            proposal.log_likelihood / points.X.shape[1]
+            + FITTED.information_weight * prover.of_merged(found).information
+            - FITTED.crossing_weight * found.contact.sum() / found.mass.sum()
+        )
+
+    best = max(proposals, key=merit)
     # In many columns any mixture beats the neighbours, so a lead counts only up to the allowance.
     lead = min(best.log_likelihood - _by_neighbors(points, table), FITTED.misfit_allowance)
-    penalty = FITTED.leak_penalty * (best.log_leak - math.log(clusters.leak())) * max(0, jump - 1)
+    more_leak = math.log(best.by_grain.leak() / clusters.leak())
+    penalty = FITTED.leak_penalty * more_leak * max(0, hierarchy.jump(k) - 1)
+    lost = prover.of_merged(clusters).information - prover.of_merged(best.by_grain).information
+    penalty += max(0, lost)
     return _keep_together(points, best.labels) if lead + FITTED.misfit_allowance > penalty else None
 
 
@@ -47,30 +61,12 @@ def _keep_together(points: Points, labels: Integers) -> Integers:
     return np.where(is_alone, around[:, 0], labels)
 
 
-def _rivals(clusters: Pieces) -> NDArray[np.bool_]:
-    """Who competes for each cluster's points: itself, and the clusters that it touches most."""
-    rivals = np.eye(clusters.size, dtype=bool)
-    for a, b in clusters.sides.T[np.argsort(-clusters.contact, kind="stable")]:
-        rivals[a, b] = rivals[a].sum() <= NEIGHBORS
-        rivals[b, a] = rivals[b].sum() <= NEIGHBORS
-    return rivals
-
-
-def _relax(X: Floats, weights: Floats, clusters: Pieces) -> Integers:
-    """Three steps of k-means."""
-    labels, allowed = clusters.labels, _rivals(clusters)[clusters.labels]
-    for _ in range(3):
-        means, _ = centres(X, weights, labels, clusters.size)
-        labels = np.where(allowed, ((X[:, None] - means) ** 2).sum(axis=2), np.inf).argmin(axis=1)
-    return labels
-
-
 def _propose(
     points: Points, grains: Integers, table: Table, start: Pieces, labels: Integers
 ) -> Proposal | None:
     """The mixture that grows from these labels, unless a component is left with no grain."""
-    rivals = _rivals(start)
-    joint, shares, log_likelihood = _fit(table, points.steps, labels, rivals[labels])
+    rivals = rivals_of(start)
+    joint, shares, log_likelihood = _fit(table, labels, rivals[labels])
     # A grain's points choose among the components that have a share in it.
     in_grain = np.zeros((grains.max() + 1, start.size))
     np.add.at(in_grain, grains, shares * (shares >= math.exp(-8)) * (table.weights > 0)[:, None])
@@ -81,20 +77,19 @@ def _propose(
         return None
     candidates = np.where(only_strays[:, None], rivals[start.labels], held > 0)
     labels = np.where(candidates, joint, -np.inf).argmax(axis=1)
-    return Proposal(labels, log_likelihood, math.log(Pieces(points, by_grain).leak()))
+    return Proposal(labels, log_likelihood, Pieces(points, by_grain))
 
 
 def _fit(
-    table: Table, steps: Floats, labels: Integers, allowed: NDArray[np.bool_]
+    table: Table, labels: Integers, allowed: NDArray[np.bool_]
 ) -> tuple[Floats, Floats, float]:
     """Fit Student's t components by expectation-maximisation.
 
     Returns the log of weight times density and the shares, both by point and component, and the
     log-likelihood per row.
     """
-    Z, freedom, d = table.standardised, FITTED.degrees_of_freedom, len(steps)
+    Z, freedom, d = table.standardised, FITTED.degrees_of_freedom, len(table.deviations)
     borrowed = FITTED.pooled_rows * d / np.count_nonzero(table.weights)
-    rounding = np.diag((steps / table.deviations) ** 2 / 12 + 1e-12)
     log_peak = math.lgamma((freedom + d) / 2) - math.lgamma(freedom / 2)
     shares = np.eye(allowed.shape[1])[labels]
     far, log_likelihood = np.full(shares.shape, float(d)), -math.inf
@@ -105,7 +100,7 @@ def _fit(
         squares = np.einsum("ic,icp,icq->cpq", pulls, offsets, offsets)
         # Each component borrows a few rows' worth of the pooled covariance, and so cannot collapse.
         shapes = (squares + borrowed * squares.sum(axis=0)) / (weights + borrowed)[:, None, None]
-        shapes += 1e-3 * shapes * np.eye(d) + rounding
+        shapes += 1e-3 * shapes * np.eye(d) + table.rounding
 
         far = np.einsum("icp,cpq,icq->ic", offsets, np.linalg.inv(shapes), offsets)
         factors = np.log(weights) + log_peak - np.linalg.slogdet(freedom * np.pi * shapes)[1] / 2

@@ -74,11 +74,11 @@ class Points:
         stretch = length**2 / (self.spacing[u] * self.spacing[v])
         return math.exp(-min(stretch, 20)) * math.sqrt(self.mass[u] * self.mass[v])
 
-    def is_rounding_step(self, u: int, v: int) -> bool:
-        """Whether one step of rounding in one column makes up most of the distance."""
+    def shows_gap(self, u: int, v: int) -> bool:
+        """Not between heaps, nor if one step of rounding makes up most of the distance."""
         offsets = abs(self.X[u] - self.X[v])
         step = offsets[offsets <= self.steps * STEP_TOLERANCE].max(initial=0)
-        return bool(2 * step**2 > offsets @ offsets)
+        return not (self.are_heaps or 2 * step**2 > STEP_TOLERANCE**2 * (offsets @ offsets))
 
     def dimension(self) -> float:
         """Of the neighbourhoods, from how much farther twice the neighbours reach."""

@@ -24,6 +24,13 @@ class Table:
         deviations = np.sqrt(self.weights @ self.centred**2)
         self.deviations: Floats = np.where(np.ptp(kept, axis=0) > 0, deviations, 1)
         self.standardised: Floats = self.centred / self.deviations
+        self.rounding: Floats = np.diag((points.steps / self.deviations) ** 2 / 12 + 1e-12)
+
+    def sphered(self) -> Floats:
+        """In columns that are uncorrelated as well."""
+        Z = self.standardised
+        covariance = (Z.T * self.weights) @ Z + self.rounding + 1e-3 * np.eye(Z.shape[1])
+        return np.linalg.solve(np.linalg.cholesky(covariance), Z.T).T
 
 
 def centres(X: Floats, weights: Floats, labels: Integers, k: int) -> tuple[Floats, Floats]:

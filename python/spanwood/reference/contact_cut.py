@@ -1,8 +1,8 @@
 """The contact cut in plain Python and NumPy, for Euclidean points of up to 50 columns.
 
-Each stage has a file: points, grains, merging, Ward's proposal, the dip test, levels, the mixture
-and settling. All pairs of points are compared, every border is measured afresh from its links,
-and the dip test really refits its line without each point.
+Each stage has a file: points, grains, merging, compact clusters, dips, proof, levels, the mixture
+and settling. All pairs of points are compared, every border is measured afresh from its links, and
+each line is really fitted again without each point.
 
 The core takes its statistics of large inputs from samples, and this version from all points. The
 two therefore agree up to 512 distinct rows, except where the last digits decide a tie, or where the
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spanwood._base import Integers, number_by_appearance
-from spanwood.reference._contact_dip import measure_dip
+from spanwood.reference._contact_dip import dip_along_line
 from spanwood.reference._contact_grains import find_grains
 from spanwood.reference._contact_levels import Level, examine_levels
 from spanwood.reference._contact_merging import Hierarchy, Pieces
@@ -61,7 +61,7 @@ def fit(
         return number_by_appearance(labels[points.of_row])[0]
 
     merged = hierarchy.clusters(k)
-    redrawn = redraw(points, grains, merged, hierarchy.jump(k)) if gaussian else None
+    redrawn = redraw(points, grains, hierarchy, k) if gaussian else None
     if redrawn is not None and is_large_enough(redrawn):
         return Fit(of_rows(redrawn), True, levels)
     settled = settle(points, merged.labels)
@@ -75,7 +75,7 @@ def cuts(X: Any, labels: Integers) -> dict[str, Any]:
     of_point[points.of_row] = labels
     clusters = Pieces(points, of_point)
     dips = [
-        measure_dip(points, np.flatnonzero(of_point == a), np.flatnonzero(of_point == b))
+        dip_along_line(points, np.flatnonzero(of_point == a), np.flatnonzero(of_point == b))
         for a, b in clusters.sides.T
     ]
     return {

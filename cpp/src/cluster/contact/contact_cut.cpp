@@ -1,5 +1,3 @@
-#include <array>
-
 #include "cluster/contact/background.hpp"
 #include "cluster/contact/dip.hpp"
 #include "cluster/contact/levels.hpp"
@@ -38,11 +36,12 @@ ContactClusters contact_cut(const ContactInput& input, const ContactOptions& opt
   team.begin_phase("merging grains");
   const Hierarchy hierarchy(contacts, grains.survey, options.min_cluster_size, team);
 
+  Prover prover(contacts, grains, team);
   ContactClusters found;
   found.clusters = options.clusters;
   if (found.clusters == 0) {
     team.begin_phase("examining levels");
-    found.levels = examine_levels(contacts, grains, hierarchy, team);
+    found.levels = examine_levels(contacts, grains, hierarchy, prover, team);
     found.clusters = std::ranges::max(found.levels, {}, &Level::evidence).clusters;
   }
   if (found.clusters == 1) {
@@ -56,7 +55,7 @@ ContactClusters contact_cut(const ContactInput& input, const ContactOptions& opt
   };
   const Partition groups = hierarchy.groups(found.clusters);
   std::optional<Partition> clusters =
-      redrawn_by_mixture(contacts, grains, groups, hierarchy.jump(found.clusters), team);
+      redrawn_by_mixture(contacts, grains, hierarchy, groups, prover, team);
   found.gaussian = clusters && is_large_enough(*clusters);
   if (!found.gaussian) {
     team.begin_phase("settling borders");
@@ -78,8 +77,7 @@ std::vector<Cut> contact_borders(const ContactInput& input, std::span<const Inde
     for (std::size_t i = begin; i < end; ++i) {
       const Border& b = clusters.survey.borders[i];
       const BorderTerms terms(clusters.survey, b, contacts.constants);
-      const Dip dip = measure_dip(contacts, sample_side(clusters.members, std::array{b.first}),
-                                  sample_side(clusters.members, std::array{b.second}));
+      const Dip dip = dip_along_line(contacts, clusters, {{{b.first}, {b.second}}});
       const double step = std::abs(clusters.survey.pieces[b.first].log_density -
                                    clusters.survey.pieces[b.second].log_density);
       cuts[i] = {b.first,      b.second, b.contact,      terms.gap,

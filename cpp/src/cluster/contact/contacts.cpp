@@ -132,7 +132,8 @@ double intrinsic_dimension(const Contacts& contacts) {
     growth += std::log(contacts.distances.row(i)[far - 1] / contacts.distances.row(i)[near - 1]);
   }
   const double doublings = points * std::log(double(far) / double(near));
-  return growth > 0 ? std::max(1.0, doublings / growth) : 1;
+  const double most = std::max(1.0, double(contacts.coordinates.dimensions()));
+  return growth > 0 ? std::clamp(doublings / growth, 1.0, most) : 1;
 }
 
 }  // namespace contact

@@ -27,6 +27,11 @@ struct Contacts : ContactInput {
     return all_equal ? contact : contact * std::sqrt(mass[a] * mass[b]);
   }
 
+  // Whether the distance between two points says anything about the density between them.
+  bool shows_gap(Index a, Index b) const {
+    return !are_heaps && !coordinates.is_rounding_step(a, b);
+  }
+
   bool on_border(std::size_t point, const Buffer<Index>& label) const {
     Index differs = 0;
     for (std::size_t j = 0; j < neighbors.cols; ++j) {

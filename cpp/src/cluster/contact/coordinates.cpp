@@ -1,6 +1,7 @@
 #include "cluster/contact/coordinates.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "cluster/contact/statistics.hpp"
 
@@ -61,7 +62,17 @@ Coordinates::Coordinates(const ContactInput& input, std::span<const double> spac
     require(columns_.size() < kMostAxes, "too many columns vary");
     columns_.push_back(c);
     steps_.push_back(rounding_step(values, usual_spacing));
+    cell_diagonal_ = std::hypot(cell_diagonal_, steps_.back());
   }
+}
+
+double Coordinates::distance(Index a, Index b) const {
+  double sum = 0;
+  for (const std::size_t column : columns_) {
+    const double offset = at(a, column) - at(b, column);
+    sum += offset * offset;
+  }
+  return std::sqrt(sum);
 }
 
 std::vector<double> Coordinates::of(std::span<const Index> points) const {
@@ -74,14 +85,12 @@ std::vector<double> Coordinates::of(std::span<const Index> points) const {
 }
 
 bool Coordinates::is_rounding_step(Index a, Index b) const {
-  double squared_distance = 0, squared_step = 0;
+  double longest_step = 0;
   for (std::size_t p = 0; p < dimensions(); ++p) {
     const double offset = std::abs(at(a, columns_[p]) - at(b, columns_[p]));
-    squared_distance += offset * offset;
-    if (offset <= steps_[p] * kStepTolerance)
-      squared_step = std::max(squared_step, offset * offset);
+    if (offset <= steps_[p] * kStepTolerance) longest_step = std::max(longest_step, offset);
   }
-  return 2 * squared_step > squared_distance;
+  return std::numbers::sqrt2 * longest_step > kStepTolerance * distance(a, b);
 }
 
 }  // namespace spanwood::contact

@@ -15,6 +15,9 @@ class Coordinates {
   std::vector<double> of(std::span<const Index> points) const;
   // The step to which each column was rounded, or 0.
   const std::vector<double>& steps() const { return steps_; }
+  // The diagonal of the cell that rounding leaves a point in.
+  double cell_diagonal() const { return cell_diagonal_; }
+  double distance(Index a, Index b) const;
   // Whether one step of rounding in one column makes up most of the distance between two points.
   bool is_rounding_step(Index a, Index b) const;
 
@@ -29,6 +32,7 @@ class Coordinates {
   double first_factor_, second_factor_;
   std::vector<std::size_t> columns_;
   std::vector<double> steps_;
+  double cell_diagonal_ = 0;
 };
 
 }  // namespace spanwood::contact

@@ -1,26 +1,22 @@
+// The measures along which the rows may thin out between two pieces.
 #pragma once
 
-#include "cluster/contact/contacts.hpp"
+#include "cluster/contact/paths.hpp"
+#include "cluster/contact/profile.hpp"
 
 namespace spanwood::contact {
 
-// How the rows thin out between two pieces, along the line that best parts them.
-struct Dip {
-  double depth = 0;         // the log of the lower peak's density, over that of the trough
-  double significance = 0;  // in standard errors
-};
+// Two pieces, each as its grains.
+using PiecePair = std::array<std::vector<Index>, 2>;
 
-// Some points of a piece, each of which stands for `stride` points.
-struct Side {
-  std::vector<Index> points;
-  double stride = 1;
+// Along the line that best parts the pieces.
+Dip dip_along_line(const Contacts& contacts, const Grains& grains, const PiecePair& pieces);
 
-  auto operator<=>(const Side&) const = default;
-};
+// Along the paths that lead away from their border. Unlike a line, these follow a bend.
+Dip dip_along_paths(const Contacts& contacts, const Grains& grains, const Paths& paths,
+                    const PiecePair& pieces);
 
-// Points spread evenly over some grains.
-Side sample_side(const Members& members, std::span<const Index> grains);
-
-Dip measure_dip(const Contacts& contacts, const Side& a, const Side& b);
+// From the usual density of one piece to that of the other. In one cloud, density changes smoothly.
+Dip dip_along_density(const Contacts& contacts, const Grains& grains, const PiecePair& pieces);
 
 }  // namespace spanwood::contact

@@ -42,8 +42,7 @@ Hierarchy::Run Hierarchy::merge(const Contacts& contacts, const Survey& grains, 
                             ? constants.gap_weight * terms.gap
                             : terms.strength - strongest;
     const bool counts =
-        turn == regular && rise > 0 && !contacts.are_heaps &&
-        !contacts.coordinates.is_rounding_step(border.shortest_from, border.shortest_to);
+        turn == regular && rise > 0 && contacts.shows_gap(border.shortest_from, border.shortest_to);
     run.jumps.push_back(counts ? rise : 0);
     strongest = std::max(strongest, terms.strength);
     a += b;
@@ -70,6 +69,16 @@ Partition Hierarchy::groups(std::size_t clusters) const {
     least_leak = leak;
   }
   return best;
+}
+
+Partition Hierarchy::tight_groups(std::size_t clusters, Team& team) const {
+  const std::size_t finer = std::min(most_clusters(), kFinerLevel * (clusters + 1));
+  const Partition start = groups(std::max(finer, clusters));
+  Survey left = grouped(grains_, start);
+  const auto cost = [&](const Border& border) { return -left.leak(border, constants_); };
+  const auto join = [&](const Border& b) { left.pieces[b.first] += left.pieces[b.second]; };
+  return regrouped(
+      start, groups_at(agglomerate(start.size, left.borders, team, cost, join), clusters), team);
 }
 
 double Hierarchy::jump(std::size_t clusters) const {

@@ -17,6 +17,9 @@ class Hierarchy {
   std::size_t most_clusters() const { return runs_[0].most_clusters; }
   // The grains in that many clusters. Of the runs that are fine enough, the least leaky decides.
   Partition groups(std::size_t clusters) const;
+  // The same from a finer level, by merging first whatever leaks most, however large. Where the
+  // merging by strength halves a large cluster, this spends that border on a small, tight one.
+  Partition tight_groups(std::size_t clusters, Team& team) const;
   // By how much the weakest border of that many clusters is stronger than every border merged
   // before it, on average over those runs.
   double jump(std::size_t clusters) const;

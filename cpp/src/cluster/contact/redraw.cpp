@@ -2,70 +2,12 @@
 
 #include <array>
 #include <numbers>
-#include <ranges>
 
+#include "cluster/contact/proposal.hpp"
 #include "cluster/contact/ward.hpp"
 
 namespace spanwood::contact {
 namespace {
-
-// Each cluster, and those that it touches most. Only these compete for its points, which keeps the
-// work from growing with the number of clusters.
-mixture::Rivals rivals_of(Survey clusters) {
-  std::ranges::stable_sort(clusters.borders, std::greater{}, &Border::contact);
-  mixture::Rivals rivals(clusters.pieces.size());
-  for (Index c = 0; c < rivals.size(); ++c) rivals[c] = {c};
-  for (const Border& border : clusters.borders) {
-    for (const auto& [own, other] :
-         {std::pair{border.first, border.second}, std::pair{border.second, border.first}}) {
-      if (rivals[own].size() <= kContactNeighbors) rivals[own].push_back(other);
-    }
-  }
-  return rivals;
-}
-
-// A mixture, and what it makes of the grains.
-struct Proposal {
-  // Ward's clusters are relaxed first, with the columns that they were found in.
-  Proposal(const Contacts& contacts, const Grains& grains, const Sample& sample,
-           const Partition& start, std::optional<Columns> relax, Team& team)
-      : rivals(rivals_of(grouped(grains.survey, start))),
-        fitted(
-            sample, relax ? relaxed(sample, start, rivals, *relax, team) : sample.labels(start),
-            rivals,
-            {contacts.constants.degrees_of_freedom, contacts.constants.pooled_rows, kMixtureSteps},
-            team),
-        candidates(grains.size()),
-        groups(start) {
-    std::vector<std::vector<double>> shares(grains.size());
-    fitted.for_each_share([&](Index s, Index component, double share) {
-      std::vector<Index>& list = candidates[sample.grain[s]];
-      const auto place = std::size_t(std::ranges::find(list, component) - list.begin());
-      if (place == list.size()) {
-        list.push_back(component);
-        shares[sample.grain[s]].push_back(0);
-      }
-      shares[sample.grain[s]][place] += share;
-    });
-    for (Index g = 0; g < grains.size(); ++g) {
-      if (shares[g].empty()) {
-        candidates[g] = rivals[start.label[g]];
-      } else {
-        groups.label[g] =
-            candidates[g][std::size_t(std::ranges::max_element(shares[g]) - shares[g].begin())];
-      }
-    }
-    const Survey clusters = grouped(grains.survey, groups);
-    const bool lost_one = std::ranges::min(clusters.pieces, {}, &Piece::mass).mass == 0;
-    log_leak = lost_one ? kInfinity : std::log(clusters.leak(contacts.constants));
-  }
-
-  mixture::Rivals rivals;
-  mixture::Mixture fitted;
-  std::vector<std::vector<Index>> candidates;  // the components that share in each grain
-  Partition groups;                            // each grain in the component with most of it
-  double log_leak;
-};
 
 // The log-likelihood per row that neighbours give, in the sample's standardised columns: the
 // estimate of Kozachenko and Leonenko. A rounded column is known no finer than its step.
@@ -90,35 +32,6 @@ double neighbor_log_likelihood(const Contacts& contacts, const Sample& sample) {
   return sum;
 }
 
-// Gives each point to the likeliest of its grain's candidates.
-Partition assign(const Contacts& contacts, const Grains& grains, const Sample& sample,
-                 const Proposal& proposal, Team& team) {
-  Partition result = regrouped(grains.of_point, proposal.groups, team);
-  team.parallel_for(grains.size(), 64, [&](std::size_t begin, std::size_t end, std::size_t) {
-    std::vector<Index> contested;
-    std::vector<std::vector<Index>> asked(result.size);  // as places in `contested`
-    for (std::size_t g = begin; g < end; ++g) {
-      if (proposal.candidates[g].size() == 1) continue;
-      for (const Index point : grains.members.of(g)) {
-        for (const Index c : proposal.candidates[g]) asked[c].push_back(Index(contested.size()));
-        contested.push_back(point);
-      }
-    }
-    const std::vector<double> placed = sample.place(contacts, contested);
-    std::vector<double> best(contested.size(), -kInfinity);
-    for (Index c = 0; c < result.size; ++c) {
-      if (asked[c].empty()) continue;
-      const std::vector<double> joints = proposal.fitted.log_joints(c, placed.data(), asked[c]);
-      for (std::size_t j = 0; j < joints.size(); ++j) {
-        const Index place = asked[c][j];
-        if (joints[j] > best[place]) result.label[contested[place]] = c;
-        best[place] = std::max(best[place], joints[j]);
-      }
-    }
-  });
-  return result;
-}
-
 // A wide component also wins points that lie beyond another cluster. So that each cluster hangs
 // together, a point with none of its close neighbours in its cluster follows the nearest.
 Partition hanging_together(const Contacts& contacts, const Partition& clusters, Team& team) {
@@ -137,10 +50,15 @@ Partition hanging_together(const Contacts& contacts, const Partition& clusters, 
   return result;
 }
 
+// A mixture finds only the nearest optimum, so it starts from unlike clusters. Columns may or may
+// not share a unit, so Ward's are found both ways.
+enum Start { ward_as_given, ward_sphered, tight, merged, kStarts };
+
 }  // namespace
 
 std::optional<Partition> redrawn_by_mixture(const Contacts& contacts, const Grains& grains,
-                                            const Partition& groups, double jump, Team& team) {
+                                            const Hierarchy& hierarchy, const Partition& groups,
+                                            Prover& prover, Team& team) {
   const ContactConstants& c = contacts.constants;
   const Survey clusters = grouped(grains.survey, groups);
   const auto touches = [&](const Border& b) {
@@ -148,39 +66,57 @@ std::optional<Partition> redrawn_by_mixture(const Contacts& contacts, const Grai
   };
   if (!contacts.is_euclidean || std::ranges::none_of(clusters.borders, touches)) return {};
   team.begin_phase("fitting a mixture");
-  const Sample sample(contacts, grains, groups);
-  if (sample.size() == 0 || sample.dimensions == 0) return {};
+  // Each component needs a few points for every column.
+  const std::size_t k = groups.size, d = contacts.coordinates.dimensions();
+  const Sample sample(contacts, grains, groups, std::max(2 * kTestedPoints, 4 * (d + 8) * k));
+  if (sample.size() == 0 || d == 0) return {};
 
-  constexpr std::array<std::optional<Columns>, 3> kStarts{std::nullopt, Columns::as_given,
-                                                          Columns::standardised};
-  std::array<std::optional<Proposal>, kStarts.size()> proposals;
+  std::array<std::optional<Proposal>, kStarts> proposals;
+  const auto propose = [&](std::size_t start) {
+    if (start == ward_as_given || start == ward_sphered) {
+      const Sample columns = start == ward_sphered ? sample.sphered() : sample.as_given();
+      const Partition compact = WardMerges(columns, grains.survey, team).groups(k);
+      proposals[start].emplace(contacts, grains, sample, compact, &columns, team);
+    } else if (start == merged) {
+      proposals[start].emplace(contacts, grains, sample, groups, nullptr, team);
+    } else if (const Partition other = hierarchy.tight_groups(k, team);
+               other.label != groups.label) {
+      proposals[start].emplace(contacts, grains, sample, other, nullptr, team);
+    }
+  };
+  // Likelihood alone would rather halve a large cluster than find a small one.
+  std::array<double, kStarts> merits;
+  const auto merit_of = [&](const Proposal& proposal) {
+    const Survey found = grouped(grains.survey, proposal.groups);
+    if (std::ranges::min(found.pieces, {}, &Piece::mass).mass == 0) return -kInfinity;
+    return proposal.fitted.log_likelihood() / double(d) +
+           c.information_weight * prover.of_merged(proposal.groups, found).information -
+           c.crossing_weight * found.crossing();
+  };
   const std::size_t per_task = sample.values.size() > kTestedPoints ? 1 : proposals.size();
-  team.parallel_for(proposals.size(), per_task, [&](std::size_t begin, std::size_t end, auto) {
+  team.parallel_for(kStarts, per_task, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t i = begin; i < end; ++i) {
-      const std::optional<Columns> ward = kStarts[i];
-      proposals[i].emplace(
-          contacts, grains, sample,
-          ward ? WardMerges(sample, grains.survey, *ward, team).groups(groups.size) : groups, ward,
-          team);
+      propose(i);
+      merits[i] = proposals[i] ? merit_of(*proposals[i]) : -kInfinity;
     }
   });
-  const Proposal& best = **std::ranges::max_element(proposals, {}, [&](const auto& proposal) {
-    return proposal->log_leak == kInfinity
-               ? -kInfinity
-               : proposal->fitted.log_likelihood() / double(sample.dimensions) -
-                     c.leak_weight * proposal->log_leak;
-  });
-  if (best.log_leak == kInfinity) return {};
+  const auto winner = std::size_t(std::ranges::max_element(merits) - merits.begin());
+  if (!(merits[winner] > -kInfinity)) return {};
+  const Proposal& best = *proposals[winner];
+  const Survey drawn = grouped(grains.survey, best.groups);
 
   // In many columns any mixture beats the neighbours, so a lead counts only up to the allowance.
   const double lead = std::min(
       c.misfit_allowance, best.fitted.log_likelihood() - neighbor_log_likelihood(contacts, sample));
   // Merging seeks out chance weak spots, so a mixture may leak more, unless a jump shows that the
   // merged borders are no chance.
-  const double more_leak = best.log_leak - std::log(clusters.leak(c));
-  if (!(lead + c.misfit_allowance > c.leak_penalty * more_leak * std::max(0.0, jump - 1)))
-    return {};
-  return hanging_together(contacts, assign(contacts, grains, sample, best, team), team);
+  const double more_leak = std::log(drawn.leak(c) / clusters.leak(c));
+  const double penalty = c.leak_penalty * more_leak * std::max(0.0, hierarchy.jump(k) - 1);
+  // Nor may it blur borders that are proved.
+  const double lost = prover.of_merged(groups, clusters).information -
+                      prover.of_merged(best.groups, drawn).information;
+  if (!(lead + c.misfit_allowance > penalty + std::max(0.0, lost))) return {};
+  return hanging_together(contacts, best.assign(contacts, grains, sample, team), team);
 }
 
 }  // namespace spanwood::contact

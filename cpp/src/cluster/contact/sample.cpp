@@ -1,12 +1,14 @@
 #include "cluster/contact/sample.hpp"
 
+#include "cluster/contact/statistics.hpp"
+#include "cluster/mixture/cholesky.hpp"
+
 namespace spanwood::contact {
 
-Sample::Sample(const Contacts& contacts, const Grains& grains, const Partition& groups) {
+Sample::Sample(const Contacts& contacts, const Grains& grains, const Partition& groups,
+               std::size_t wanted) {
   const Survey clusters = grouped(grains.survey, groups);
   const std::size_t d = dimensions = contacts.coordinates.dimensions();
-  // Each component needs a few points for every column.
-  const std::size_t wanted = std::max(2 * kTestedPoints, 4 * (d + 8) * groups.size);
   const std::size_t stride = (contacts.size() + wanted - 1) / wanted;
   for (Index g = 0; g < grains.size(); ++g) {
     const std::span<const Index> own = grains.members.of(g);
@@ -18,7 +20,8 @@ Sample::Sample(const Contacts& contacts, const Grains& grains, const Partition& 
       if (contacts.log_spacing[i] > outlying) continue;
       points.push_back(i);
       grain.push_back(g);
-      mass += shares.emplace_back(contacts.mass[i] * double(own.size()) / double(count));
+      strides.push_back(double(own.size()) / double(count));
+      mass += shares.emplace_back(contacts.mass[i] * strides.back());
     }
   }
   for (double& share : shares) share /= mass;
@@ -40,6 +43,33 @@ Sample::Sample(const Contacts& contacts, const Grains& grains, const Partition& 
     least_variances.push_back(step * step / 12 + 1e-12);
   }
   values = place(contacts, points);
+}
+
+Sample Sample::as_given() const {
+  Sample given = *this;
+  for (std::size_t i = 0; i < values.size(); ++i) given.values[i] *= deviations[i % dimensions];
+  return given;
+}
+
+Sample Sample::sphered() const {
+  const std::size_t d = dimensions;
+  std::vector<double> whitener(d * d);
+  for (std::size_t p = 0; p < d; ++p) whitener[p * d + p] = least_variances[p] + 1e-3;
+  for (std::size_t s = 0; s < size(); ++s) {
+    for (std::size_t p = 0; p < d; ++p) {
+      const double pulled = shares[s] * at(s)[p];
+      for (std::size_t q = 0; q <= p; ++q) whitener[p * d + q] += pulled * at(s)[q];
+    }
+  }
+  mixture::make_whitener(whitener.data(), d);
+  Sample white = *this;
+  for (std::size_t s = 0; s < size(); ++s) {
+    for (std::size_t p = 0; p < d; ++p) {
+      white.values[s * d + p] =
+          sum_of(p + 1, [&](std::size_t q) { return whitener[p * d + q] * at(s)[q]; });
+    }
+  }
+  return white;
 }
 
 std::vector<Index> Sample::labels(const Partition& groups) const {

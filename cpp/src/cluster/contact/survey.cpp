@@ -83,18 +83,20 @@ double Survey::mass() const {
   return sum;
 }
 
-double Survey::entropy() const {
+double Survey::crossing() const {
   double sum = 0;
-  for (const Piece& piece : pieces) sum += piece.mass * piece.log_mass;
-  return std::log(mass()) - sum / mass();
+  for (const Border& border : borders) sum += border.contact;
+  return sum / mass();
+}
+
+double Survey::leak(const Border& border, const ContactConstants& constants) const {
+  return (border.contact + constants.least_contact) *
+         (1 / pieces[border.first].mass + 1 / pieces[border.second].mass);
 }
 
 double Survey::leak(const ContactConstants& constants) const {
   double sum = 0;
-  for (const Border& border : borders) {
-    sum += (border.contact + constants.least_contact) *
-           (1 / pieces[border.first].mass + 1 / pieces[border.second].mass);
-  }
+  for (const Border& border : borders) sum += leak(border, constants);
   return sum;
 }
 

@@ -45,7 +45,9 @@ struct Border {
 // The pieces of a partition, and the borders between them.
 struct Survey {
   double mass() const;
-  double entropy() const;  // of the pieces' shares of the mass
+  double crossing() const;  // the contact of all borders, per unit of mass
+  // A border's contact over the mass on one side, plus the same for the other side.
+  double leak(const Border& border, const ContactConstants& constants) const;
   // Each piece's contact with the others, over its mass, summed: the normalised cut.
   double leak(const ContactConstants& constants) const;
 

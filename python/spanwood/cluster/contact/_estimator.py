@@ -307,8 +307,7 @@ class ContactCut(Clusterer):
         """The points with the background shared out, which is what outliers are measured in."""
         if self._most_outlying < np.inf:
             return self._labelled
-        labels = self._points.without_background(self._labelled.labels, self.n_jobs)
-        return LabelledPoints(self._skeleton, self._points.rows, labels)
+        return self._labelled.foreground(self._points, self.n_jobs)
 
     def _known_columns(self, X: Any) -> Any:
         """New rows, checked. Of their given distances, those to weightless rows are dropped."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from spanwood import _core
 from spanwood._base import Floats, Indices, map_blocks, require_memory
+from spanwood.cluster.contact._points import Points
 from spanwood.tree import Skeleton
 
 _ROW_COST = 200  # of a row's votes, in the units of map_blocks
@@ -65,6 +66,14 @@ class LabelledPoints:
     def __init__(self, skeleton: Skeleton, rows: Floats, labels: Indices) -> None:
         self._skeleton, self.labels, self._n_clusters = skeleton, labels, int(labels.max()) + 1
         self._rows = rows
+        self._foreground: LabelledPoints | None = None
+
+    def foreground(self, points: Points, n_jobs: int | None) -> "LabelledPoints":
+        """The same with the background shared out. It is found on the first call."""
+        if self._foreground is None:
+            labels = points.without_background(self.labels, n_jobs)
+            self._foreground = LabelledPoints(self._skeleton, self._rows, labels)
+        return self._foreground
 
     def own_points(self) -> Placed:
         points = np.arange(len(self.labels), dtype=np.uint32)
