@@ -40,7 +40,7 @@ struct ContactConstants {
   // Between two mixtures, the log-likelihood per row and column that a nat of proved information is
   // worth, and that a unit of contact across their borders costs, per unit of mass.
   double information_weight = 0.25;
-  double crossing_weight = 0.8;
+  double crossing_weight = 1;
   // The nats per row by which a mixture may fall short, as it does of an evenly filled disc.
   double misfit_allowance = 0.25;
   // What a mixture pays for leaking more than the merged clusters, for each unit of their jump.
@@ -50,7 +50,8 @@ struct ContactConstants {
   double dip_floor = 0.85;
   // The same between two centres, where no wedge of a third cluster can deepen the trough.
   double compact_floor = 0.96;
-  // The mean significance of the dips, and the jump among many points, that a cloud rarely gives.
+  // The mean significance of the dips in many dimensions, and the jump among many points, that a
+  // cloud rarely gives.
   double chance_dip = 1.57;
   double chance_jump = 2.22;
   // With this many points to a cluster, gaps, jumps and changes of density count half.
@@ -66,7 +67,7 @@ struct ContactConstants {
   double finer_weight = 3;
 };
 
-// The numbers that were set beforehand. They bound the work, or follow from the statistics.
+// The numbers that are not refitted. Most bound the work, or follow from the statistics.
 inline constexpr std::size_t kContactNeighbors = 10;  // half of them give a point's spacing
 inline constexpr std::size_t kMostAxes = 50;          // of a wide table
 namespace contact {
@@ -81,15 +82,14 @@ inline constexpr std::size_t kTestedClusters = 64;  // of a level, whose dips ar
 inline constexpr std::size_t kFirstLevels = 16;     // always examined; of the rest, half as many
 inline constexpr double kKernelWidth = 0.125;       // of the distance between two medians
 inline constexpr double kKernelReach = 3.9;         // widths; at 4, it would end exactly on a step
-inline constexpr double kShrinkage = 2;      // points for each column, that a covariance needs
-inline constexpr double kLeastPeak = 1.5;    // observations, since one alone is no peak
-inline constexpr double kSure = 3;           // standard errors, which prove a cluster in full
-inline constexpr double kProofNorm = 1.5;    // below 2, so that two weak signs that agree count
-inline constexpr double kDensityStep = 0.4;  // about the error of a log density from 5 neighbours
-inline constexpr std::size_t kFinerLevel =
-    4;                                     // times the clusters, that tight ones are merged from
-inline constexpr int kRelaxingSteps = 10;  // of k-means from Ward's clusters, at most
-inline constexpr int kMixtureSteps = 25;   // of expectation-maximisation, at most
+inline constexpr double kShrinkage = 2;        // points for each column, that a covariance needs
+inline constexpr double kLeastPeak = 1.5;      // observations, since one alone is no peak
+inline constexpr double kSure = 3;             // standard errors, which prove a cluster in full
+inline constexpr double kProofNorm = 1.5;      // below 2, so that two weak signs that agree count
+inline constexpr double kDensityStep = 0.4;    // about the error of a log density from 5 neighbours
+inline constexpr std::size_t kFinerLevel = 4;  // times k, from which tight clusters merge
+inline constexpr int kRelaxingSteps = 10;      // of k-means from Ward's clusters, at most
+inline constexpr int kMixtureSteps = 25;       // of expectation-maximisation, at most
 }  // namespace contact
 
 }  // namespace spanwood

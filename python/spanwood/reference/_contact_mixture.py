@@ -31,9 +31,7 @@ def redraw(points: Points, grains: Integers, hierarchy: Hierarchy, k: int) -> In
         compact = Ward(points, grains, X, table.weights).pieces[k]
         starts.append((compact, relax(X, table.weights, compact)))
     starts += [(start, start.labels) for start in (hierarchy.tight_clusters(k), clusters)]
-    proposals = [found for start in starts if (found := _propose(points, grains, table, *start))]
-    if not proposals:
-        return None
+    proposals = [_propose(points, grains, table, *start) for start in starts]
 
     def merit(proposal: Proposal) -> float:
         found = proposal.by_grain
@@ -63,8 +61,8 @@ def _keep_together(points: Points, labels: Integers) -> Integers:
 
 def _propose(
     points: Points, grains: Integers, table: Table, start: Pieces, labels: Integers
-) -> Proposal | None:
-    """The mixture that grows from these labels, unless a component is left with no grain."""
+) -> Proposal:
+    """The mixture that grows from these labels."""
     rivals = rivals_of(start)
     joint, shares, log_likelihood = _fit(table, labels, rivals[labels])
     # A grain's points choose among the components that have a share in it.
@@ -73,9 +71,11 @@ def _propose(
     held = in_grain[grains]
     only_strays = held.sum(axis=1) == 0
     by_grain = np.where(only_strays, start.labels, held.argmax(axis=1))
-    if len(set(by_grain)) < start.size:
-        return None
     candidates = np.where(only_strays[:, None], rivals[start.labels], held > 0)
+    # A component that has lost every grain keeps those that it started with.
+    while (is_lost := ~np.isin(start.labels, by_grain)).any():
+        by_grain[is_lost] = start.labels[is_lost]
+        candidates[is_lost] = np.eye(start.size, dtype=bool)[start.labels[is_lost]]
     labels = np.where(candidates, joint, -np.inf).argmax(axis=1)
     return Proposal(labels, log_likelihood, Pieces(points, by_grain))
 

@@ -1,5 +1,7 @@
 #include "cluster/contact/proposal.hpp"
 
+#include <utility>
+
 #include "cluster/contact/compact.hpp"
 
 namespace spanwood::contact {
@@ -29,6 +31,16 @@ Proposal::Proposal(const Contacts& contacts, const Grains& grains, const Sample&
     } else {
       groups.label[g] =
           candidates[g][std::size_t(std::ranges::max_element(shares[g]) - shares[g].begin())];
+    }
+  }
+  // Among many components some small one is apt to lose every grain. It then keeps its own.
+  for (bool restored = true; std::exchange(restored, false);) {
+    std::vector<bool> has_grain(start.size);
+    for (const Index component : groups.label) has_grain[component] = true;
+    for (Index g = 0; g < grains.size(); ++g) {
+      if (has_grain[start.label[g]]) continue;
+      candidates[g] = {groups.label[g] = start.label[g]};
+      restored = true;
     }
   }
 }

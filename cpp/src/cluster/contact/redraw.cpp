@@ -88,7 +88,6 @@ std::optional<Partition> redrawn_by_mixture(const Contacts& contacts, const Grai
   std::array<double, kStarts> merits;
   const auto merit_of = [&](const Proposal& proposal) {
     const Survey found = grouped(grains.survey, proposal.groups);
-    if (std::ranges::min(found.pieces, {}, &Piece::mass).mass == 0) return -kInfinity;
     return proposal.fitted.log_likelihood() / double(d) +
            c.information_weight * prover.of_merged(proposal.groups, found).information -
            c.crossing_weight * found.crossing();
