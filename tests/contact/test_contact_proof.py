@@ -135,6 +135,15 @@ def test_one_wild_cell_changes_next_to_nothing(seed, k):
     assert adjusted_rand_score(tame, sw.ContactCut(k).fit_predict(X)) > 0.95
 
 
+@pytest.mark.parametrize("n", [15, 30, 60])
+@pytest.mark.parametrize("seed", range(5))
+def test_one_wild_cell_does_not_hide_the_groups_of_a_small_table(seed, n):
+    y = np.arange(n) % 3
+    X = np.random.default_rng(seed).normal(size=(n, 4)) + 12 * y[:, None] * np.eye(4)[0]
+    X[0, 0] = 9999
+    assert adjusted_rand_score(y[1:], sw.ContactCut().fit_predict(X)[1:]) == 1
+
+
 def blobs_on_a_background(seed, n_background):
     rng, y = np.random.default_rng(seed), np.arange(3000) % 5
     X = rng.uniform(0, 10, (5, 5))[y] + 0.4 * rng.normal(size=(3000, 5))

@@ -38,9 +38,10 @@ struct ContactConstants {
   // A point this many times sparser than its cluster takes no part in the mixture.
   double stray_spacing = 4;
   // Between two mixtures, the log-likelihood per row and column that a nat of proved information is
-  // worth, and that a unit of contact across their borders costs, per unit of mass.
-  double information_weight = 0.25;
-  double crossing_weight = 1;
+  // worth, and that a unit of contact across their borders costs, per unit of mass. Both grow as
+  // the root of the columns.
+  double information_weight = 0.035;
+  double crossing_weight = 0.14;
   // The nats per row by which a mixture may fall short, as it does of an evenly filled disc.
   double misfit_allowance = 0.25;
   // What a mixture pays for leaking more than the merged clusters, for each unit of their jump.

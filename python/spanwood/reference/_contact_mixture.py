@@ -34,12 +34,10 @@ def redraw(points: Points, grains: Integers, hierarchy: Hierarchy, k: int) -> In
     proposals = [_propose(points, grains, table, *start) for start in starts]
 
     def merit(proposal: Proposal) -> float:
-        found = proposal.by_grain
-        return float(
-            proposal.log_likelihood / points.X.shape[1]
-            + FITTED.information_weight * prover.of_merged(found).information
-            - FITTED.crossing_weight * found.contact.sum() / found.mass.sum()
-        )
+        found, d = proposal.by_grain, points.X.shape[1]
+        by_borders = FITTED.information_weight * prover.of_merged(found).information
+        by_borders -= FITTED.crossing_weight * found.contact.sum() / found.mass.sum()
+        return float(proposal.log_likelihood / d + math.sqrt(d) * by_borders)
 
     best = max(proposals, key=merit)
     # In many columns any mixture beats the neighbours, so a lead counts only up to the allowance.

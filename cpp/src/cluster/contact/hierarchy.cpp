@@ -41,10 +41,14 @@ Hierarchy::Run Hierarchy::merge(const Contacts& contacts, const Survey& grains, 
     const double rise = double(done) < kOpeningShare * double(pieces.size())
                             ? constants.gap_weight * terms.gap
                             : terms.strength - strongest;
-    const bool counts =
-        turn == regular && rise > 0 && contacts.shows_gap(border.shortest_from, border.shortest_to);
+    // A lone outlier is no cluster, so its border neither jumps nor sets the bar for others.
+    const Piece &sparser = a.log_spacing > b.log_spacing ? a : b, &denser = &sparser == &a ? b : a;
+    const bool is_stray =
+        sparser.mass < 2 && sparser.log_spacing - denser.log_spacing > isolating_gap;
+    const bool counts = turn == regular && rise > 0 && !is_stray &&
+                        contacts.shows_gap(border.shortest_from, border.shortest_to);
     run.jumps.push_back(counts ? rise : 0);
-    strongest = std::max(strongest, terms.strength);
+    if (!is_stray) strongest = std::max(strongest, terms.strength);
     a += b;
   });
   return run;

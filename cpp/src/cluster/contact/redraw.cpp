@@ -84,13 +84,15 @@ std::optional<Partition> redrawn_by_mixture(const Contacts& contacts, const Grai
       proposals[start].emplace(contacts, grains, sample, other, nullptr, team);
     }
   };
-  // Likelihood alone would rather halve a large cluster than find a small one.
+  // Likelihood would rather halve a large cluster than find a small one, the more so in many
+  // columns.
   std::array<double, kStarts> merits;
   const auto merit_of = [&](const Proposal& proposal) {
     const Survey found = grouped(grains.survey, proposal.groups);
-    return proposal.fitted.log_likelihood() / double(d) +
-           c.information_weight * prover.of_merged(proposal.groups, found).information -
-           c.crossing_weight * found.crossing();
+    const double by_borders =
+        c.information_weight * prover.of_merged(proposal.groups, found).information -
+        c.crossing_weight * found.crossing();
+    return proposal.fitted.log_likelihood() / double(d) + std::sqrt(double(d)) * by_borders;
   };
   const std::size_t per_task = sample.values.size() > kTestedPoints ? 1 : proposals.size();
   team.parallel_for(kStarts, per_task, [&](std::size_t begin, std::size_t end, std::size_t) {
