@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import polars as pl
 import pytest
+from scipy.sparse import csr_array
 from sklearn.metrics import adjusted_rand_score
 
 import spanwood as sw
@@ -143,3 +144,12 @@ def test_spoilt_arguments_to_the_core_raise_or_give_valid_labels(seed):
     except ValueError:
         return
     assert found.max() < (k or 40)
+
+
+@pytest.mark.parametrize("k", [None, 5])
+def test_word_counts_give_the_same_clusters_dense_as_sparse(k):
+    rng = np.random.default_rng(0)
+    topics = rng.dirichlet(np.full(1000, 0.05), 5) * 0.6 + 0.4 / 1000
+    counts = np.array([rng.multinomial(30, topics[row % 5]) for row in range(400)])
+    X = counts * rng.uniform(1, 2, 1000)
+    assert labels(X, k, metric="cosine") == labels(csr_array(X), k, metric="cosine")

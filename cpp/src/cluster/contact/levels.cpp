@@ -2,7 +2,6 @@
 
 #include <ranges>
 #include <set>
-#include <tuple>
 
 #include "cluster/contact/ward.hpp"
 
@@ -22,36 +21,53 @@ std::vector<std::size_t> most_marked(std::size_t most, std::size_t count, auto s
   return chosen;
 }
 
-// A level, before it is compared with the others, and the proof of its least proved cluster.
-std::pair<Level, double> examine(const Contacts& contacts, const Partition& groups,
-                                 const Survey& clusters, double jump, double elbow,
-                                 const Proof& merged, const Proof& compact, Prover& prover) {
+// How far a level's jump can be believed, from 0 to 1. `border` is its weakest.
+double jump_credit(const Contacts& contacts, const Partition& groups, const Survey& clusters,
+                   const Border& border, double by_dips, Prover& prover) {
   const ContactConstants& c = contacts.constants;
-  const double k = double(clusters.pieces.size());
-  const Border border = std::ranges::min(
-      clusters.borders, {}, [&](const Border& b) { return BorderTerms(clusters, b, c).strength; });
-  const BorderTerms weakest(clusters, border, c);
-  // Merging seeks out chance weak spots, which weigh more in the mean of few clusters.
-  const double dip = kSure * std::max(merged.mean * k / (k + 1), compact.mean);
+  const double gap = std::max(0.0, BorderTerms(clusters, border, c).gap);
+  double credit = prover.breadth;
   // Jumps vary more among few points, but an isolating gap needs no allowance for that.
-  const bool is_isolated = prover.breadth * weakest.gap > std::log(c.isolation);
-  double credit =
-      prover.breadth / (is_isolated ? 1 : 1 + c.few_points * k / double(contacts.size()));
-  // Chance weak spots line up across a cloud more easily in few dimensions.
-  const double by_dips = dip / (c.chance_dip * (1 + 0.5 / prover.dimension));
-  // The tail of a skewed cloud jumps too, but has no dip, no gap and no peak of its own.
-  const double peak = lesser_valley(clusters, border) + 2 * std::max(0.0, weakest.gap);
+  if (prover.breadth * gap <= std::log(c.isolation)) {
+    credit /= 1 + c.few_points * double(groups.size) / double(contacts.size());
+  }
+  // The tail of a skewed cloud jumps too, but has no dip, no gap and no peak of its own. Density
+  // goes as the square of a length.
+  const double peak = lesser_valley(clusters, border) + 2 * gap;
   credit *=
       std::exp(c.tail_discount * std::min(0.0, peak) * std::pow(std::max(0.0, 1 - by_dips), 2));
   // Sizes alone make a jump in a long band, where the rows neither thin out nor leave a gap.
-  credit *= std::min(1.0, prover.depth_along_paths(groups, border) / c.clear_depth +
-                              std::max(0.0, weakest.gap) / std::log(c.isolation));
-  const double by_jump = credit * jump / c.chance_jump;
+  const double thinning = prover.depth_along_paths(groups, border) / c.clear_depth;
+  return credit * std::min(1.0, thinning + gap / std::log(c.isolation));
+}
+
+struct Examined {
+  Level level;         // before it is compared with the others
+  double least_proof;  // of any one of its clusters
+};
+
+Examined examine(const Contacts& contacts, const Grains& grains, const Hierarchy& hierarchy,
+                 const WardMerges& ward, const Sample& sample, std::size_t count, Prover& prover) {
+  const ContactConstants& c = contacts.constants;
+  const Partition groups = hierarchy.groups(count);
+  const Survey clusters = grouped(grains.survey, groups);
+  const auto strength = [&](const Border& b) { return BorderTerms(clusters, b, c).strength; };
+  const Border weakest = std::ranges::min(clusters.borders, {}, strength);
+  const Proof merged = prover.of_merged(groups, clusters);
+  const Proof compact = prover.of_compact(ward.groups(count), sample);
+  const double k = double(count), jump = hierarchy.jump(count);
+
+  // Merging seeks out chance weak spots, which weigh more in the mean of few clusters.
+  const double dip = kSure * std::max(merged.mean * k / (k + 1), compact.mean);
+  const double by_dips = dip / (c.chance_dip * (1 + kLineAllowance / prover.dimension));
+  const double by_jump =
+      jump_credit(contacts, groups, clusters, weakest, by_dips, prover) * jump / c.chance_jump;
   const double proof =
       std::pow(std::pow(by_dips, kProofNorm) + std::pow(by_jump, kProofNorm), 1 / kProofNorm);
   const double evidence = (merged.information + compact.information) / 2 +
-                          c.jump_weight * std::log1p(jump) + c.elbow_weight * elbow * std::log(k);
-  return {{clusters.pieces.size(), weakest.strength, jump, dip, proof, evidence},
+                          c.jump_weight * std::log1p(jump) +
+                          c.elbow_weight * ward.elbow(count) * std::log(k);
+  return {{count, strength(weakest), jump, dip, proof, evidence},
           std::max(merged.least, compact.least)};
 }
 
@@ -87,22 +103,18 @@ std::vector<Level> examine_levels(const Contacts& contacts, const Grains& grains
   }
   for (std::size_t k = 2; k <= std::min(most, kFirstLevels); ++k) counts.insert(k);
 
-  for (const std::size_t k : counts) levels.push_back({k, 0, 0, 0, 0, 0});
-  std::vector<double> least_proofs(levels.size());
-  team.parallel_for(counts.size(), 1, [&](std::size_t task, std::size_t, std::size_t) {
-    const std::size_t i = task + 1, k = levels[i].clusters;
-    const Partition groups = hierarchy.groups(k);
-    const Survey clusters = grouped(grains.survey, groups);
-    std::tie(levels[i], least_proofs[i]) = examine(
-        contacts, groups, clusters, hierarchy.jump(k), ward.elbow(k),
-        prover.of_merged(groups, clusters), prover.of_compact(ward.groups(k), sample), prover);
+  const std::vector<std::size_t> listed(counts.begin(), counts.end());
+  std::vector<Examined> found(listed.size());
+  team.parallel_for(listed.size(), 1, [&](std::size_t i, std::size_t, std::size_t) {
+    found[i] = examine(contacts, grains, hierarchy, ward, sample, listed[i], prover);
   });
   // A level hides a real border if every cluster of a finer one is proved.
   double finer_proof = 0;
-  for (std::size_t i = levels.size(); --i > 0;) {
-    levels[i].evidence -= c.finer_weight * finer_proof;
-    finer_proof = std::max(finer_proof, least_proofs[i]);
+  for (std::size_t i = found.size(); i-- > 0;) {
+    found[i].level.evidence -= c.finer_weight * finer_proof;
+    finer_proof = std::max(finer_proof, found[i].least_proof);
   }
+  for (const Examined& one : found) levels.push_back(one.level);
   rank_proved_levels_first(levels);
   return levels;
 }

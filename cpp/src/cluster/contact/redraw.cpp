@@ -84,8 +84,7 @@ std::optional<Partition> redrawn_by_mixture(const Contacts& contacts, const Grai
       proposals[start].emplace(contacts, grains, sample, other, nullptr, team);
     }
   };
-  // Likelihood would rather halve a large cluster than find a small one, the more so in many
-  // columns.
+  // In many columns, likelihood would rather halve a large cluster than find a small one.
   std::array<double, kStarts> merits;
   const auto merit_of = [&](const Proposal& proposal) {
     const Survey found = grouped(grains.survey, proposal.groups);

@@ -24,6 +24,8 @@ from spanwood.tree import block_points
 
 FEWEST_COMPONENTS, MOST_COMPONENTS = _core.CONTACT_NEIGHBORS, _core.CONTACT_AXES
 _SAMPLE_ROWS = 20_000  # the most distinct rows that the axes are estimated from
+# In an emptier table, such as one of words, rare columns tell rows apart, and axes would lose them.
+_LEAST_FILLED = 0.05
 _LARGEST_MATRIX = 2000  # the side of the largest matrix that is decomposed
 
 
@@ -63,7 +65,7 @@ def numeric_table(X: Any) -> np.ndarray[Any, Any]:
 
 
 def find_projection(X: Any, metric: str, n_jobs: int | None) -> Projection | None:
-    """None, unless both the varying columns and the distinct rows outnumber MOST_COMPONENTS."""
+    """None for a table with few varying columns or distinct rows, or with hardly any entries."""
     if min(as_table(X).shape) <= MOST_COMPONENTS:
         return None
     sample = _distinct_sample(X, metric, n_jobs)
@@ -76,6 +78,8 @@ def find_projection(X: Any, metric: str, n_jobs: int | None) -> Projection | Non
     # In this unit, no square can overflow.
     unit = math.ldexp(1, math.frexp((high / 2 - low / 2).max())[1] - 1)
     sample -= low[varying]
+    if np.count_nonzero(sample) < _LEAST_FILLED * sample.size:
+        return None
     sample /= unit
     mean = sample.mean(axis=0)
     sample -= mean
