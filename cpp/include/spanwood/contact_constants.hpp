@@ -51,10 +51,9 @@ struct ContactConstants {
   double dip_floor = 0.85;
   // The same between two centres, where no wedge of a third cluster can deepen the trough.
   double compact_floor = 0.96;
-  // The mean significance of the dips in many dimensions, and the jump among many points, that a
-  // cloud rarely gives.
-  double chance_dip = 1.57;
-  double chance_jump = 2.22;
+  // The mean significance of the dips, and the jump among many points, that a cloud rarely gives.
+  double chance_dip = 1.95;
+  double chance_jump = 2.1;
   // With this many points to a cluster, gaps, jumps and changes of density count half.
   double few_points = 22;
   // How fast a jump loses credit where a cluster is only the tail of another.
@@ -86,7 +85,6 @@ inline constexpr double kKernelReach = 3.9;         // widths; at 4, it would en
 inline constexpr double kShrinkage = 2;        // points for each column, that a covariance needs
 inline constexpr double kLeastPeak = 1.5;      // observations, since one alone is no peak
 inline constexpr double kSure = 3;             // standard errors, which prove a cluster in full
-inline constexpr double kLineAllowance = 0.5;  // on chance dips, divided by the dimension
 inline constexpr double kProofNorm = 1.5;      // below 2, so that two weak signs that agree count
 inline constexpr double kDensityStep = 0.4;    // about the error of a log density from 5 neighbours
 inline constexpr std::size_t kFinerLevel = 4;  // times k, from which tight clusters merge

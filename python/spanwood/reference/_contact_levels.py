@@ -74,8 +74,8 @@ def _proof(prover: Prover, clusters: Pieces, dip: float, jump: float) -> float:
     weakest, credit = clusters.strength.argmin(), breadth
     if breadth * (gap := clusters.gap[weakest]) <= math.log(FITTED.isolation):
         credit /= 1 + FITTED.few_points * clusters.size / points.n
-    # Chance weak spots line up across a cloud more easily in few dimensions.
-    by_dips = dip / (FITTED.chance_dip * (1 + 0.5 / points.dimension()))
+    # Along a line, chance weak spots more easily reach across the cloud.
+    by_dips = breadth ** (1 / 3) * dip / FITTED.chance_dip
     # The tail of a skewed cloud jumps too, but has no dip, no gap and no peak of its own.
     peak = clusters.lesser_valley[weakest] + 2 * max(0, gap)
     credit *= math.exp(FITTED.tail_discount * min(0, peak) * max(0, 1 - by_dips) ** 2)

@@ -94,10 +94,11 @@ class Run:
             if done < 0.1 * n_grains:  # too few merges to go by
                 rise = FITTED.gap_weight * pieces.gap[border]
             shows_gap = points.shows_gap(*points.link_ends[pieces.shortest[border]])
-            # A lone outlier is no cluster, so its border neither jumps nor sets the bar for others.
+            # A few outliers are no cluster, so their border neither jumps nor sets the bar for others.
             denser, sparser = sorted(pieces.sides[:, border], key=pieces.log_spacing.item)
             apart = pieces.log_spacing[sparser] - pieces.log_spacing[denser]
-            is_stray = pieces.mass[sparser] < 2 and apart > math.log(FITTED.isolation)
+            is_few = pieces.mass[sparser] < math.sqrt(points.n)
+            is_stray = is_few and apart > math.log(FITTED.isolation) >= pieces.gap[border]
             counts = shows_gap and not is_forced and not is_stray
             self.jump[pieces.size] = max(0, rise) if counts else 0
             self.pieces[pieces.size] = pieces

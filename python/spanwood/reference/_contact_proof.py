@@ -57,7 +57,9 @@ class Prover:
     def _best_sign(self, clusters: Pieces, border: int, first: Integers, second: Integers) -> float:
         points, smaller = self.points, clusters.mass[clusters.sides[:, border]].min()
         credit = self.breadth / (1 + FITTED.few_points / smaller)
-        gap = clusters.gap[border] * points.shows_gap(*points.link_ends[clusters.shortest[border]])
+        # Along a line, chance opens a gap of some spacings somewhere.
+        gap = clusters.gap[border] - (1 - self.breadth) * np.log(FITTED.isolation)
+        gap *= points.shows_gap(*points.link_ends[clusters.shortest[border]])
         return float(
             max(
                 credit * FITTED.gap_weight * gap,

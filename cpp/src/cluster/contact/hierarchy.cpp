@@ -41,10 +41,11 @@ Hierarchy::Run Hierarchy::merge(const Contacts& contacts, const Survey& grains, 
     const double rise = double(done) < kOpeningShare * double(pieces.size())
                             ? constants.gap_weight * terms.gap
                             : terms.strength - strongest;
-    // A lone outlier is no cluster, so its border neither jumps nor sets the bar for others.
+    // A few outliers are no cluster, so their border neither jumps nor sets the bar for others.
     const Piece &sparser = a.log_spacing > b.log_spacing ? a : b, &denser = &sparser == &a ? b : a;
-    const bool is_stray =
-        sparser.mass < 2 && sparser.log_spacing - denser.log_spacing > isolating_gap;
+    const bool is_stray = sparser.mass < std::sqrt(double(contacts.size())) &&
+                          terms.gap <= isolating_gap &&
+                          sparser.log_spacing - denser.log_spacing > isolating_gap;
     const bool counts = turn == regular && rise > 0 && !is_stray &&
                         contacts.shows_gap(border.shortest_from, border.shortest_to);
     run.jumps.push_back(counts ? rise : 0);

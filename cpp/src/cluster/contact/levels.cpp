@@ -59,7 +59,8 @@ Examined examine(const Contacts& contacts, const Grains& grains, const Hierarchy
 
   // Merging seeks out chance weak spots, which weigh more in the mean of few clusters.
   const double dip = kSure * std::max(merged.mean * k / (k + 1), compact.mean);
-  const double by_dips = dip / (c.chance_dip * (1 + kLineAllowance / prover.dimension));
+  // Along a line, chance weak spots more easily reach across the cloud.
+  const double by_dips = std::cbrt(prover.breadth) * dip / c.chance_dip;
   const double by_jump =
       jump_credit(contacts, groups, clusters, weakest, by_dips, prover) * jump / c.chance_jump;
   const double proof =

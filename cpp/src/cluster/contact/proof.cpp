@@ -16,8 +16,7 @@ PiecePair pair_of(const Members& members, Index a, Index b) {
 }  // namespace
 
 Prover::Prover(const Contacts& contacts, const Grains& grains, Team& team)
-    : dimension(intrinsic_dimension(contacts)),
-      breadth(std::min(1.0, dimension / 2)),
+    : breadth(std::min(1.0, intrinsic_dimension(contacts) / 2)),
       contacts_(contacts),
       grains_(grains),
       team_(team),
@@ -52,7 +51,10 @@ double Prover::significance_of(const Survey& clusters, const Border& border,
   const double credit = breadth / (1 + c.few_points / smaller);
   double best = 0;
   if (contacts_.shows_gap(border.shortest_from, border.shortest_to)) {
-    best = std::max(best, credit * c.gap_weight * BorderTerms(clusters, border, c).gap);
+    // Along a line, chance opens a gap of some spacings somewhere.
+    const double by_chance = (1 - breadth) * std::log(c.isolation);
+    best =
+        std::max(best, credit * c.gap_weight * (BorderTerms(clusters, border, c).gap - by_chance));
   }
   if (best < kSure) best = std::max(best, confirmed(dip_along(line, pieces), pieces));
   if (best < kSure) best = std::max(best, credit * dip_along(density, pieces).significance);

@@ -27,7 +27,6 @@ class Prover {
   // By the dip from each centre to the nearest, once the groups are relaxed on the sample.
   Proof of_compact(const Partition& groups, const Sample& sample);
 
-  const double dimension;  // of the points' neighbourhoods
   // 1 where the points fill a plane or more, down to 1/2 along a line. Chance opens wider gaps
   // there and makes density vary more, so both count for that much less.
   const double breadth;
