@@ -58,7 +58,7 @@ def stability(X, n_jobs):
 
 
 def levels(X, n_jobs):
-    chain = sw.minimum_spanning_tree(np.arange(len(X))[:, None] ** 2)
+    chain = sw.minimum_spanning_tree(np.arange(len(X))[:, None] ** 2, n_jobs=n_jobs)
     return sw.thresholds.levels(chain, X, n_jobs=n_jobs)["silhouette"].dropna()
 
 
