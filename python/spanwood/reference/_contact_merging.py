@@ -94,7 +94,7 @@ class Run:
             if done < 0.1 * n_grains:  # too few merges to go by
                 rise = FITTED.gap_weight * pieces.gap[border]
             shows_gap = points.shows_gap(*points.link_ends[pieces.shortest[border]])
-            # A few outliers are no cluster, so their border neither jumps nor sets the bar for others.
+            # A few outliers are no cluster, so their border neither jumps nor sets the bar.
             denser, sparser = sorted(pieces.sides[:, border], key=pieces.log_spacing.item)
             apart = pieces.log_spacing[sparser] - pieces.log_spacing[denser]
             is_few = pieces.mass[sparser] < math.sqrt(points.n)
