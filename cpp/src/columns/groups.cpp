@@ -20,7 +20,8 @@ struct Run {
   explicit Run(std::span<const double> values) : size(double(values.size())) {
     mean = std::accumulate(values.begin(), values.end(), 0.0) / size;
     for (const double value : values) squares += (value - mean) * (value - mean);
-    is_code = 2 * std::size_t(std::ranges::count(values, values[values.size() / 2])) > values.size();
+    is_code =
+        2 * std::size_t(std::ranges::count(values, values[values.size() / 2])) > values.size();
   }
   double variance() const { return squares / std::max(size - 1, 1.0); }
 

@@ -41,7 +41,7 @@ class Prover:
                 self._known[key] = self._best_sign(clusters, border, first, second)
             return self._known[key]
 
-        return _summed_up(clusters.mass, significance)
+        return _summed_up(clusters.mass.astype(float), significance)
 
     def of_compact(self, clusters: Pieces, table: Table) -> Proof:
         """By the dip from each centre to the nearest, once the clusters are relaxed."""
@@ -79,7 +79,7 @@ class Prover:
 def _summed_up(masses: Floats, significance: Callable[[int], float]) -> Proof:
     count = min(len(masses), 64)
     tested = np.arange(count) * len(masses) // count
-    proved = np.array([min(1, significance(cluster) / SURE) for cluster in tested])
+    proved = np.array([min(1, significance(int(cluster)) / SURE) for cluster in tested])
     shares = masses / masses.sum()
     entropies = -shares * np.log(shares)
     information = entropies.sum() * np.average(proved, weights=entropies[tested])
