@@ -79,6 +79,11 @@ def test_small_tight_groups_are_found_before_a_large_one_is_halved(seed):
     assert adjusted_rand_score(y, sw.ContactCut(6).fit_predict(X)) > 0.9
 
 
+def test_the_tail_of_a_small_skewed_cloud_is_seldom_a_cluster():
+    draws = [np.random.default_rng(seed).lognormal(size=(100, 2)) for seed in range(100)]
+    assert np.mean([count(X) > 1 for X in draws]) <= 0.05
+
+
 def test_thirty_random_points_are_seldom_split():
     draws = [np.random.default_rng(seed).random((30, 2)) for seed in range(300)]
     assert np.mean([count(X) > 1 for X in draws]) <= 0.05
