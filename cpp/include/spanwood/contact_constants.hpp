@@ -85,6 +85,7 @@ inline constexpr double kKernelReach = 3.9;         // widths; at 4, it would en
 inline constexpr double kShrinkage = 2;        // points for each column, that a covariance needs
 inline constexpr double kLeastPeak = 1.5;      // observations, since one alone is no peak
 inline constexpr double kSure = 3;             // standard errors, which prove a cluster in full
+inline constexpr double kSteepestElbow = 3;    // in logs; a steeper one says no more
 inline constexpr double kProofNorm = 1.5;      // below 2, so that two weak signs that agree count
 inline constexpr double kDensityStep = 0.4;    // about the error of a log density from 5 neighbours
 inline constexpr std::size_t kFinerLevel = 4;  // times k, from which tight clusters merge

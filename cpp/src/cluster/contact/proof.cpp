@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "cluster/contact/agglomerate.hpp"
 #include "cluster/contact/compact.hpp"
 
 namespace spanwood::contact {

@@ -17,7 +17,7 @@ WardMerges::WardMerges(const Sample& sample, const Survey& grains, Team& team) {
     // Until half of the grains have merged, the costs start from too near zero to compare.
     const double now = cost(b),
                  ratio = 2 * elbows_.size() > size && dearest > 0 ? now / dearest : 1;
-    elbows_.push_back(std::clamp(std::log(ratio), 0.0, kSure));
+    elbows_.push_back(std::clamp(std::log(ratio), 0.0, kSteepestElbow));
     dearest = std::max(dearest, now);
     centres.merge(b.first, b.second);
   });
